@@ -1,0 +1,1 @@
+"""Prove or refute the computational steps of a paper."""

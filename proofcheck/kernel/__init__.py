@@ -1,0 +1,1 @@
+"""The trusted part: it judges certificates and never searches for one."""
