@@ -1,0 +1,59 @@
+"""Tidy terms, the only ones that rules see.
+
+They use num, var, pi, add, mul, pow, the primitive and piecewise functions, the binders, and
+if(g, a, b), which is a where g >= 0 and b elsewhere.
+"""
+
+from collections.abc import Mapping
+from functools import reduce
+
+from .arithmetic import add, div, mul, neg, power
+from .errors import Rejected
+from .functions import FUNCTIONS, PIECEWISE, apply
+from .terms import BINDERS, ZERO, Term, memoized, node, substitute
+
+
+@memoized
+def tidy(term: Term) -> Term:
+    """A term with the same value wherever the expanded `term` has one."""
+    op = term.op
+    if op in ("num", "var", "pi"):
+        return term
+    if op == "provided":
+        return tidy(term.args[0])
+    if op == "uncovered":
+        return ZERO
+    if op == "if" and (covered := _only_branch(term)) is not None:
+        return tidy(covered)
+    return rebuild(op, *map(tidy, term.args))
+
+
+def _only_branch(term: Term) -> Term | None:
+    _, chosen, other = term.args
+    return chosen if other.op == "uncovered" else other if chosen.op == "uncovered" else None
+
+
+def rebuild(op: str, *args: Term) -> Term:
+    """The tidy term with this operator and these tidy arguments."""
+    if op in _ARITHMETIC:
+        return _ARITHMETIC[op](*args)  # type: ignore[operator,no-any-return]
+    if op == "if":
+        guard, chosen, other = args
+        if guard.op == "num":
+            return chosen if guard.value >= 0 else other
+        return chosen if chosen is other else node(op, *args)
+    if op in ("min", "max"):
+        return reduce(lambda a, b: apply(op, a, b), args)
+    if op in FUNCTIONS or op in PIECEWISE:
+        return apply(op, *args)
+    if op in BINDERS:
+        return ZERO if op != "root" and args[0] is ZERO else node(op, *args)
+    raise Rejected(f"{op} is not an operation on numbers")
+
+
+def at(term: Term, values: Mapping[str, Term]) -> Term:
+    """The tidy result of giving values to variables."""
+    return tidy(substitute(term, values))
+
+
+_ARITHMETIC = {"add": add, "mul": mul, "pow": power, "neg": neg, "div": div}
