@@ -1,0 +1,1 @@
+"""Text, LaTeX and sympy to kernel terms, and terms back to text and LaTeX."""
