@@ -46,7 +46,9 @@ def add(*terms: Term) -> Term:
         for addend in addends(term):
             coefficient, rest = split_coefficient(addend)
             collected[rest] = collected[rest] + coefficient if rest in collected else coefficient
-    parts = [_scaled(collected[rest], rest) for rest in sorted(collected, key=_rank) if collected[rest]]
+    parts = [
+        _scaled(collected[rest], rest) for rest in sorted(collected, key=_rank) if collected[rest]
+    ]
     return node("add", *parts) if len(parts) > 1 else parts[0] if parts else ZERO
 
 
@@ -74,7 +76,9 @@ def mul(*terms: Term) -> Term:
     if len(parts) == 1 and parts[0].op == "add" and coefficient != 1:
         split = map(split_coefficient, parts[0].args)
         return node("add", *(_scaled(coefficient * inner, rest) for inner, rest in split))
-    return _scaled(coefficient, node("mul", *parts) if len(parts) > 1 else parts[0] if parts else ONE)
+    return _scaled(
+        coefficient, node("mul", *parts) if len(parts) > 1 else parts[0] if parts else ONE
+    )
 
 
 def _opens_up(part: Term, bases: dict[Term, fmpq]) -> bool:
@@ -91,7 +95,7 @@ def power(base: Term, exponent: Term) -> Term:
         return base
     if exponent.op == "num":
         k = exponent.value
-        if base.op == "num" and (folded := _rational_power(base.value, k)) is not None:
+        if base.op == "num" and (folded := rational_power(base.value, k)) is not None:
             return num(folded)
         if base.op == "mul" and k.q == 1:
             return mul(*(power(factor, exponent) for factor in base.args))
@@ -103,7 +107,7 @@ def power(base: Term, exponent: Term) -> Term:
     return node("pow", base, exponent)
 
 
-def _rational_power(base: fmpq, k: fmpq) -> fmpq | None:
+def rational_power(base: fmpq, k: fmpq) -> fmpq | None:
     if not base:
         return base if k > 0 else None
     if base == -1 and k.q == 1:

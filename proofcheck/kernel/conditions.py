@@ -11,8 +11,11 @@ from .errors import Rejected
 from .functions import FUNCTIONS, Primitive, Shorthand, apply
 from .goals import Fact, Goal, as_fact, integrality
 from .intervals import INF, MINUS_INF, Interval
-from .terms import ZERO, Term, fresh, memoized, node, num, substitute, subterms
+from .terms import ZERO, Term, fresh, memoized, node, num, subterms
 from .tidy import tidy
+
+# Ends the name of a variable that a condition brings out of a binder. Statements have none such.
+INSIDE = " inside"
 
 
 class Condition(NamedTuple):
@@ -25,8 +28,25 @@ class Condition(NamedTuple):
     def under(self, *guards: Fact) -> Condition:
         return self._replace(goal=Goal(guards, self.goal.fact).assuming(*self.goal.given))
 
-    def at(self, values: Mapping[str, Term]) -> Condition:
-        return self._replace(goal=self.goal.at(values), culprit=substitute(self.culprit, values))
+
+def goals_for(
+    given: tuple[Fact, ...],
+    conditions: Iterable[Condition],
+    outer: frozenset[str],
+    values: Mapping[str, Term] | None = None,
+) -> list[Goal]:
+    """The goals that establish conditions on the variables `outer`, at `values`, under `given`."""
+    values = values or {}
+    taken = set(outer).union(*(term.free for term in (*values.values(), *(f.term for f in given))))
+    goals = []
+    for condition in conditions:
+        # A variable from inside a binder must not be mistaken for one that `given` restricts.
+        renamed = {}
+        for name in sorted(condition.goal.free - outer):
+            renamed[name] = fresh(name, taken.union(*(new.free for new in renamed.values())))
+        goal = condition.goal.at({**values, **renamed}) if values or renamed else condition.goal
+        goals.append(Goal(given, goal.fact).assuming(*goal.given))
+    return list(dict.fromkeys(goals))
 
 
 def _distinct(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
@@ -73,7 +93,7 @@ def _definedness(term: Term) -> Iterator[Condition]:
         for end in args[2:]:
             yield from definedness(end)
         yield from _along(term, definedness(args[0]))
-        if op != "integral" or not is_continuous(tidy(args[0])):
+        if op != "integral" or not is_continuous(tidy(args[0]), args[1].name):
             whole = node(op, *map(tidy, args))
             yield from _asks(term, [Fact(whole, "unique" if op == "root" else "integrable")], False)
     else:
@@ -116,9 +136,7 @@ def _along(binder: Term, inner: Iterable[Condition]) -> Iterator[Condition]:
     """Ask for the conditions of a binder's body at every value of its variable."""
     _, bound, *ends = binder.args
     for condition in inner:
-        # No variable of a statement has a space in its name.
-        taken = condition.goal.free.union(*(end.free for end in ends))
-        t = fresh(f"{bound.name} inside", taken)
+        t = fresh(bound.name + INSIDE, condition.goal.free | binder.free)
         moved = Condition(condition.goal.at({bound.name: t}), condition.culprit, necessary=False)
         if not ends:
             yield moved
@@ -148,7 +166,7 @@ def _smoothness(term: Term, x: str) -> Iterator[Condition]:
         moving = [bound.name] if any(x in end.free for end in ends) else []
         for name in [x, *moving]:
             yield from _along(term, smoothness(body, name))
-        if not is_continuous(body):
+        if not is_continuous(body, bound.name):
             raise Rejected("a piecewise integrand is not differentiated")
         if op == "expect":
             yield from _asks(term, [Fact(derivative(term, x), "integrable")], necessary=False)
@@ -172,14 +190,14 @@ def _away_from_corners(term: Term, x: str) -> Iterator[Fact]:
         yield Fact(sub(args[0], apply("floor", args[0])), "!=")
 
 
-def is_continuous(term: Term) -> bool:
-    """Whether a tidy term is continuous on any set where it has a value."""
-    return not any(_may_jump(part) for part in subterms(term) if part.free)
+def is_continuous(term: Term, x: str) -> bool:
+    """Whether a tidy term is continuous in x on any interval where it has a value."""
+    return not any(_may_jump(part) for part in subterms(term) if x in part.free)
 
 
 def _may_jump(term: Term) -> bool:
     if term.op == "pow":  # 0^y jumps at y = 0
         base, exponent = term.args
         return bool(exponent.free) and not (base.op == "num" and base.value > 0)
-    # An expectation is continuous where it is dominated, which only `smoothness` asks for.
-    return term.op in ("floor", "if", "expect")
+    # Integrals are continuous where they are dominated, which only `smoothness` asks for.
+    return term.op in ("floor", "if", "expect", "integral")

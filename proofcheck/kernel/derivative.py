@@ -2,7 +2,7 @@
 
 from .arithmetic import add, div, mul, neg, power, sub
 from .errors import Rejected
-from .functions import apply, log, primitive
+from .functions import PRIMITIVES, apply, log
 from .terms import HALF, ONE, ZERO, Term, memoized
 from .tidy import at, rebuild
 
@@ -21,12 +21,14 @@ def derivative(term: Term, x: str) -> Term:
         return add(*slopes)
     if op == "mul":
         others = (args[:i] + args[i + 1 :] for i in range(len(args)))
-        return add(*(mul(s, *rest) for s, rest in zip(slopes, others, strict=True) if s is not ZERO))
+        return add(
+            *(mul(s, *rest) for s, rest in zip(slopes, others, strict=True) if s is not ZERO)
+        )
     if op == "pow":
         base, exponent = args
         through_base = mul(exponent, power(base, sub(exponent, ONE)), slopes[0])
         return add(through_base, mul(term, log(base), slopes[1]))
-    if function := primitive(op):
+    if function := PRIMITIVES.get(op):
         return mul(function.derivative(args[0]), slopes[0])
     if op == "abs":
         return mul(_sign(args[0]), slopes[0])

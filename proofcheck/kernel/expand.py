@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from proofcheck.errors import InputError
 
-from .conditions import Condition, smoothness
+from .conditions import INSIDE, Condition, smoothness
 from .derivative import derivative
 from .errors import Rejected, TooLarge
 from .functions import FUNCTIONS, PIECEWISE, arity
@@ -100,8 +100,8 @@ def _binding(term: Term, x: str) -> Term:
         except Rejected as reason:
             raise InputError(str(reason)) from None
     result = node(term.op, body, bound, *map(expand, rest))
-    if term.op == "root" and result.free:
-        raise InputError(f"a root must be a constant, but it depends on {min(result.free)}")
+    if term.op == "root" and (names := [name for name in result.free if INSIDE not in name]):
+        raise InputError(f"a root must be a constant, but it depends on {min(names)}")
     return result
 
 

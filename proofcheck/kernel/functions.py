@@ -165,7 +165,6 @@ FUNCTIONS: dict[str, Primitive | Shorthand] = {
         image=_between(-1, 1),
         phase=fmpq(1, 2),
         exact=_ODD,
-        at_infinity=lambda u: (ZERO, ONE),
     ),
     "cos": Primitive(
         lambda x: x.cos(),
@@ -173,7 +172,6 @@ FUNCTIONS: dict[str, Primitive | Shorthand] = {
         image=_between(-1, 1),
         phase=fmpq(0),
         exact=((ZERO, ONE),),
-        at_infinity=lambda u: (ZERO, ONE),
     ),
     "asin": Primitive(
         lambda x: x.asin(),
@@ -262,7 +260,7 @@ FUNCTIONS: dict[str, Primitive | Shorthand] = {
         POSITIVE,
         _from(-_decimal(121486290535849609, 18)),
         valley=_between(_decimal(1461632144968362, 15), _decimal(1461632144968363, 15)),
-        exact=((ONE, ZERO), (TWO, ZERO)),
+        exact=((ONE, ZERO), (TWO, ZERO), (HALF, mul(HALF, node("log", PI)))),
         at_infinity=_stirling,
     ),
     **{f"polygamma{k}": _polygamma(k) for k in range(MAX_POLYGAMMA)},
@@ -296,11 +294,7 @@ FUNCTIONS: dict[str, Primitive | Shorthand] = {
         covers=lambda n, k: [_above(u, MINUS_ONE) for u in (n, k, sub(n, k))],
     ),
 }
-
-
-def primitive(name: str) -> Primitive | None:
-    function = FUNCTIONS.get(name)
-    return function if isinstance(function, Primitive) else None
+PRIMITIVES = {name: f for name, f in FUNCTIONS.items() if isinstance(f, Primitive)}
 
 
 def arity(name: str) -> int | None:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from proofcheck.errors import InputError
 
 from .arithmetic import add, addends, mul, neg, split_coefficient, sub
-from .conditions import Condition, definedness
+from .conditions import INSIDE, Condition, definedness
 from .expand import comparisons, expand, members, variable_names
 from .functions import FUNCTIONS, PIECEWISE, apply
 from .goals import Fact, as_fact, integrality
@@ -39,6 +39,7 @@ class Part(NamedTuple):
 
     relation: Term
     extra: tuple[Fact, ...] = ()  # about variables that only this part has
+    copies: tuple[tuple[str, Term], ...] = ()  # (x, y): y is a further value of x in the domain
 
     @property
     def fact(self) -> Fact:
@@ -89,6 +90,9 @@ class Statement:
             raise InputError("the members of a set must be constants")
         return {name: list(dict.fromkeys(map(tidy, values))) for name, values in found.items()}
 
+    def membership(self, name: str) -> Fact:
+        return _membership(var(name), self.finite[name])
+
     @cached_property
     def hypotheses(self) -> tuple[Hypothesis, ...]:
         return tuple(_hypothesis(h) for h in self._written if h.op != "large")
@@ -112,7 +116,8 @@ class Statement:
     @cached_property
     def variables(self) -> tuple[str, ...]:
         written = [_expanded(h) for h in self._written]
-        return tuple(sorted(node("and", *written, *self._claimed).free))
+        names = node("and", *written, *self._claimed).free
+        return tuple(sorted(name for name in names if INSIDE not in name))
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -156,7 +161,8 @@ class Statement:
             a, b, c = points
             lower, upper = mul(sub(c, a), f[1]), add(mul(sub(c, b), f[0]), mul(sub(b, a), f[2]))
         relation = "<=" if shape in ("increasing", "convex") else ">="
-        return Part(node(relation, lower, upper), tuple(extra))
+        copies = tuple((x.name, y) for y in points[1:])
+        return Part(node(relation, lower, upper), tuple(extra), copies)
 
 
 def _conjuncts(relation: Term) -> list[Term]:
@@ -186,12 +192,16 @@ def _hypothesis(written: Term) -> Hypothesis:
     relation = _expanded(written)
     args = [tidy(arg) for arg in relation.args if written.op in ("in", "integer")]
     if written.op == "in":
-        facts = [Fact(mul(*(sub(args[0], value) for value in args[1:])), "=")]
+        facts = [_membership(args[0], args[1:])]
     elif written.op == "integer":
         facts = [integrality(args[0])]
     else:
         facts = _without_abs(as_fact(comparisons(written)[0]))
     return Hypothesis(tuple(facts), definedness(relation))
+
+
+def _membership(x: Term, values: list[Term]) -> Fact:
+    return Fact(mul(*(sub(x, value) for value in dict.fromkeys(values))), "=")
 
 
 def _without_abs(fact: Fact) -> list[Fact]:

@@ -9,15 +9,15 @@ from functools import reduce
 
 from .arithmetic import add, div, mul, neg, power
 from .errors import Rejected
-from .functions import FUNCTIONS, PIECEWISE, apply
-from .terms import BINDERS, ZERO, Term, memoized, node, substitute
+from .functions import FUNCTIONS, PIECEWISE, apply, arity
+from .terms import BINDERS, PI, ZERO, Term, memoized, node, substitute
 
 
 @memoized
 def tidy(term: Term) -> Term:
     """A term with the same value wherever the expanded `term` has one."""
     op = term.op
-    if op in ("num", "var", "pi"):
+    if op in ("num", "var") or term is PI:
         return term
     if op == "provided":
         return tidy(term.args[0])
@@ -44,9 +44,9 @@ def rebuild(op: str, *args: Term) -> Term:
         return chosen if chosen is other else node(op, *args)
     if op in ("min", "max"):
         return reduce(lambda a, b: apply(op, a, b), args)
-    if op in FUNCTIONS or op in PIECEWISE:
+    if (op in FUNCTIONS or op in PIECEWISE) and len(args) == arity(op):
         return apply(op, *args)
-    if op in BINDERS:
+    if op in BINDERS and len(args) == (2 if op == "expect" else 4) and args[1].op == "var":
         return ZERO if op != "root" and args[0] is ZERO else node(op, *args)
     raise Rejected(f"{op} is not an operation on numbers")
 

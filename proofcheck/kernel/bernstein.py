@@ -1,0 +1,211 @@
+"""The rule `bernstein`: a polynomial is a weighted mean of its Bernstein coefficients.
+
+Whatever is not a sum, product or whole power counts as a variable, over its enclosure. A
+half-line is an interval with one end at infinity. If the polynomial is at most quadratic in some
+`vector` variables, these range freely and the coefficients are symmetric matrices.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import chain, product
+from math import comb, lcm, prod
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_mat
+
+from . import fractions
+from .errors import Empty, Rejected
+from .goals import Goal
+from .intervals import INF, MINUS_INF, Interval
+from .region import region
+from .terms import Term, var
+
+MAX_COEFFICIENTS = 1_000_000
+MAX_DEGREE = 1000
+LEAF = -1
+
+
+def _is_arithmetic(term: Term) -> bool:
+    if term.op == "pow":
+        k = term.args[1]
+        return k.op == "num" and k.value.q == 1 and 0 < k.value <= MAX_DEGREE
+    return term.op in ("add", "mul", "num")
+
+
+def as_polynomial(term: Term) -> tuple[fmpq_mpoly, list[Term]]:
+    """The term as a polynomial, and the subterms that its variables stand for."""
+    seen, stack = {term}, [term]
+    while stack:
+        if _is_arithmetic(top := stack.pop()):
+            stack += (new := [arg for arg in top.args if arg not in seen])
+            seen.update(new)
+    atoms = sorted((t for t in seen if not _is_arithmetic(t)), key=lambda t: (t.name, t.rank))
+    context = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
+    done = dict(zip(atoms, context.gens(), strict=True))
+
+    def convert(term: Term) -> fmpq_mpoly:
+        if term.op == "num":
+            return context.constant(term.value)
+        if term not in done:
+            if term.op == "add":
+                done[term] = reduce(fmpq_mpoly.__add__, map(convert, term.args))
+            else:
+                parts = term.args if term.op == "mul" else term.args[:1] * int(term.args[1].value)
+                done[term] = reduce(fractions.product, map(convert, parts))
+        return done[term]
+
+    return convert(term), atoms
+
+
+class Patch(NamedTuple):
+    """Coefficients in row-major order, each scaled by the same positive number."""
+
+    coefficients: list[fmpz]
+    shape: tuple[int, ...]  # one axis a variable, then the entries of a matrix
+    open_ends: tuple[tuple[bool, bool], ...]
+
+    def along(self, axis: int, matrix: fmpz_mat) -> list[fmpz]:
+        before, size = prod(self.shape[:axis]), self.shape[axis]
+        rows = _transposed(self.coefficients, before)
+        moved = (matrix * fmpz_mat(size, len(rows) // size, rows)).entries()
+        return _transposed(moved, len(moved) // before)
+
+    def halves(self, axis: int) -> Iterator[Patch]:
+        for side, matrix in enumerate(_de_casteljau(self.shape[axis] - 1)):
+            lo_open, hi_open = self.open_ends[axis]
+            ends = list(self.open_ends)
+            ends[axis] = (lo_open and side == 0, hi_open and side == 1)
+            yield Patch(self.along(axis, matrix), self.shape, tuple(ends))
+
+    def failures(self) -> Iterator[int]:
+        """The positions of the coefficients that are not positive semidefinite."""
+        entries, flat = self.shape[-1], self.coefficients
+        if entries == 1:
+            return (i for i, c in enumerate(flat) if c < 0) if min(flat) < 0 else iter(())
+        starts = range(0, len(flat), entries)
+        return (i for i in starts if not is_semidefinite(flat[i : i + entries]))
+
+    def holds(self, strict: bool) -> bool:
+        if next(self.failures(), None) is not None:
+            return False
+        return not strict or (self.shape[-1] == 1 and self._is_nowhere_zero())
+
+    def _is_nowhere_zero(self) -> bool:
+        """Inside a face all its basis functions are positive, so one positive coefficient will do."""
+        choices = []
+        for axis, ends in enumerate(self.open_ends):
+            stride, last = prod(self.shape[axis + 1 :]), self.shape[axis] - 1
+            closed = [
+                [k * stride] for k, is_open in zip((0, last), ends, strict=True) if not is_open
+            ]
+            choices.append(closed or [[k * stride for k in range(last + 1)]])
+        return all(
+            any(self.coefficients[sum(offsets)] > 0 for offsets in product(*face))
+            for face in product(*choices)
+        )
+
+
+def _transposed(flat: list[fmpz], rows: int) -> list[fmpz]:
+    width = len(flat) // rows
+    if rows == 1 or width == 1:
+        return flat
+    if width <= rows:
+        return list(chain.from_iterable(flat[j::width] for j in range(width)))
+    lines = (flat[i : i + width] for i in range(0, len(flat), width))
+    return list(chain.from_iterable(zip(*lines, strict=True)))
+
+
+@lru_cache(maxsize=64)
+def _de_casteljau(n: int) -> tuple[fmpz_mat, fmpz_mat]:
+    left = [[comb(i, j) << (n - i) for j in range(n + 1)] for i in range(n + 1)]
+    return fmpz_mat(left), fmpz_mat([row[::-1] for row in left[::-1]])
+
+
+def _to_bernstein(n: int, interval: Interval) -> fmpz_mat:
+    """Column k holds x^k for x = (a + b*y)/(c + d*y), y >= 0, times (c + d*y)^n."""
+    if interval.lo is MINUS_INF and interval.hi is INF:
+        raise Rejected("a variable has no bound on either side")
+    a, c = (fmpq(-1), 0) if interval.lo is MINUS_INF else (interval.lo, 1)
+    b, d = (fmpq(1), 0) if interval.hi is INF else (interval.hi, 1)
+    columns = [fmpq_poly([a, b]) ** k * fmpq_poly([c, d]) ** (n - k) for k in range(n + 1)]
+    return fmpq_mat([[p[j] / comb(n, j) for p in columns] for j in range(n + 1)]).numer_denom()[0]
+
+
+def is_semidefinite(upper: Sequence[fmpz]) -> bool:
+    """For a symmetric matrix given by its upper triangle, by fraction-free elimination."""
+    size, previous = int((2 * len(upper)) ** 0.5), fmpz(1)
+    while size:
+        pivot, row, rest = upper[0], upper[1:size], iter(upper[size:])
+        if pivot < 0 or (not pivot and any(row)):
+            return False
+        if pivot:
+            upper = [
+                (pivot * next(rest) - a * b) // previous for i, a in enumerate(row) for b in row[i:]
+            ]
+            previous = pivot
+        else:
+            upper = upper[size:]
+        size -= 1
+    return True
+
+
+class _Axis(NamedTuple):
+    atom: int
+    step: int
+    degree: int
+    interval: Interval
+
+
+def first_patch(goal: Goal, vector: tuple[str, ...]) -> Patch:
+    polynomial, atoms = as_polynomial(goal.fact.term)
+    terms = [([int(k) for k in exponents], c) for exponents, c in polynomial.terms()]
+    free = [atoms.index(var(name)) for name in dict.fromkeys(vector)]
+    size = len(free) + 1
+    entry = {pair: n for n, pair in enumerate((i, j) for i in range(size) for j in range(i, size))}
+    axes = []
+    for axis, atom in enumerate(atoms):
+        if axis not in free and (degree := max((e[axis] for e, _ in terms), default=0)):
+            interval = region(goal.given).enclose(atom)
+            step = (
+                1 if any(e[axis] % 2 for e, _ in terms) else 2
+            )  # an even polynomial is one in x^2
+            interval = interval if step == 1 else interval.magnitude().times(interval.magnitude())
+            axes.append(_Axis(axis, step, degree // step, interval))
+    shape = (*(axis.degree + 1 for axis in axes), len(entry))
+    if prod(shape) > MAX_COEFFICIENTS or any(axis.degree > MAX_DEGREE for axis in axes):
+        raise Rejected("the polynomial has too many Bernstein coefficients")
+    strides = [prod(shape[k + 1 :]) for k in range(len(axes))]
+    scale = 2 * lcm(*(int(c.q) for _, c in terms))
+    flat = [fmpz(0)] * prod(shape)
+    for exponents, c in terms:
+        pair = [n for n, axis in enumerate(free) for _ in range(exponents[axis])]
+        if len(pair) > 2:
+            raise Rejected("the polynomial is not quadratic in the vector")
+        i, j = (*pair, size - 1, size - 1)[:2]
+        place = sum(exponents[a.atom] // a.step * n for a, n in zip(axes, strides, strict=True))
+        flat[place + entry[i, j]] = (c * scale / (1 if i == j else 2)).p
+    patch = Patch(flat, shape, tuple(axis.interval[2:] for axis in axes))
+    for n, (_, _, degree, interval) in enumerate(axes):
+        patch = patch._replace(coefficients=patch.along(n, _to_bernstein(degree, interval)))
+    return patch
+
+
+def bernstein(goal: Goal, vector: tuple[str, ...], tree: tuple[int, ...]) -> list[Goal]:
+    """The tree halves the box along the given axes; every leaf has no negative coefficient."""
+    if goal.fact.kind not in (">=", ">"):
+        raise Rejected("only inequalities are proved by Bernstein coefficients")
+    try:
+        pending = [first_patch(goal, vector)]
+    except Empty:
+        return []
+    for axis in tree:
+        patch = pending.pop()
+        if axis in range(len(patch.open_ends)):
+            pending += reversed(list(patch.halves(axis)))
+        elif not patch.holds(goal.fact.kind == ">"):
+            raise Rejected("a Bernstein coefficient has the wrong sign")
+    if pending:
+        raise Rejected("some boxes are left open")
+    return []

@@ -1,0 +1,129 @@
+"""Taylor forms: lower bounds on a box from derivatives at its centre and a Lagrange remainder."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from math import comb
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq
+
+from .arithmetic import mul
+from .balls import Program
+from .conditions import definedness, goals_for, smoothness
+from .derivative import derivative
+from .errors import Empty, Rejected
+from .intervals import Interval, around
+from .region import Region, enclose
+from .terms import ZERO, Term, num
+
+Box = Mapping[str, Interval]
+Index = tuple[str, ...]  # the variables to differentiate by, sorted
+MAX_COEFFICIENTS = 2000
+
+
+class Expansion(NamedTuple):
+    """Taylor coefficients at the centre of a box and over all of it. Absent ones are zero."""
+
+    centre: dict[Index, arb]
+    over: dict[Index, arb]
+    radii: dict[str, arb]
+    order: int
+
+    def minus(self, weight: fmpq, other: Expansion) -> Expansion:
+        def combined(a: dict[Index, arb], b: dict[Index, arb]) -> dict[Index, arb]:
+            return {i: a.get(i, arb(0)) - weight * b.get(i, arb(0)) for i in (*a, *b)}
+
+        centre, over = combined(self.centre, other.centre), combined(self.over, other.over)
+        return Expansion(centre, over, self.radii | other.radii, self.order)
+
+    def slope(self, x: str) -> Expansion:
+        """The expansion of the derivative in x."""
+
+        def lowered(coefficients: dict[Index, arb]) -> dict[Index, arb]:
+            return {
+                i[: i.index(x)] + i[i.index(x) + 1 :]: c * i.count(x)
+                for i, c in coefficients.items()
+                if x in i
+            }
+
+        return Expansion(lowered(self.centre), lowered(self.over), self.radii, self.order - 1)
+
+    def values(self) -> tuple[arb, arb]:
+        """A lower and an upper bound. They are NaN if nothing is known."""
+        direct = self.over.get((), arb(0))
+        low = high = self.centre.get((), arb(0)) if self.order else direct
+        for index, c in self.over.items():
+            if index:
+                c = c if len(index) == self.order else self.centre[index]
+                for x in index:
+                    c = c * self.radii[x]
+                if index[0::2] == index[1::2]:  # a square
+                    low, high = low + c.min(0), high + c.max(0)
+                else:
+                    low, high = low - abs(c), high + abs(c)
+        if not (low.is_finite() and high.is_finite()):
+            return direct.lower(), direct.upper()
+        return low.lower().max(direct.lower()), high.upper().min(direct.upper())
+
+
+class TaylorForm:
+    def __init__(self, term: Term, order: int, bits: int) -> None:
+        self.names, self.order, self.bits = sorted(term.free), order, bits
+        if not 1 <= order <= 32 or comb(order + len(self.names), order) > MAX_COEFFICIENTS:
+            raise Rejected("the Taylor form has too many coefficients")
+        terms: dict[Index, Term] = {(): term}
+        for degree in range(order):
+            for index in [i for i in terms if len(i) == degree]:
+                for x in (x for x in self.names if not index or x >= index[-1]):
+                    scale = num(fmpq(1, index.count(x) + 1))
+                    if (next_term := mul(scale, derivative(terms[index], x))) is not ZERO:
+                        terms[(*index, x)] = next_term
+        self._indices = list(terms)
+        lower = [terms[index] for index in terms if len(index) < order]
+        self._programs = Program(lower, term.free), Program(list(terms.values()), term.free)
+        leaves = self._programs[1].leaves
+        with ctx.workprec(bits):
+            self._constants = {t: enclose(t, bits).ball() for t in leaves if not t.free}
+
+    def on(self, box: Box) -> Expansion | None:
+        """The expansion, if the term is seen to be analytic on the closure of the box."""
+        if not all(box[x].bounded for x in self.names):
+            return None
+        middles = {x: arb((box[x].lo + box[x].hi) / 2) for x in self.names}
+        radii = {x: arb((box[x].hi - box[x].lo) / 2) for x in self.names}
+        over = self._run(self._programs[1], {x: box[x].ball() for x in self.names})
+        if not over[0].is_finite():
+            return None
+        centre = self._run(self._programs[0], middles)
+        indexed = (dict(zip(self._indices, values, strict=False)) for values in (centre, over))
+        return Expansion(next(indexed), next(indexed), radii, self.order)
+
+    def _run(self, program: Program, balls: dict[str, arb]) -> list[arb]:
+        return program(
+            [
+                balls[leaf.name]
+                if leaf.op == "var"
+                else self._integral(leaf, balls)
+                if leaf.free
+                else self._constants[leaf]
+                for leaf in program.leaves
+            ]
+        )
+
+    def _integral(self, term: Term, balls: dict[str, arb]) -> arb:
+        box = {x: around(balls[x]) for x in term.free}
+        conditions = [*definedness(term), *(c for x in term.free for c in smoothness(term, x))]
+        try:
+            for goal in goals_for((), conditions, term.free):
+                if not Region(goal.given, self.bits).within(box).proves(goal.fact):
+                    return arb("nan")
+            return Region((), self.bits).within(box).enclose(term).ball()
+        except Empty:
+            return arb("nan")
+
+
+@lru_cache(maxsize=64)
+def taylor_form(term: Term, order: int, bits: int) -> TaylorForm:
+    return TaylorForm(term, order, bits)
