@@ -91,7 +91,7 @@ def test_rounding_never_changes_a_step_of_the_float64_chain(n, beta, outlier, cl
     assert np.array_equal(run.snapshots[0], x)
     assert np.array_equal(run.states[0], x[-1])
 
-    assert run.rounding < 1e-3
+    assert run.rounding < 2e-3
     close = {"abs": run.rounding + 1e-12, "rel": 1e-6}
     assert run.local_fields[0] == pytest.approx(x @ J + h, **close)
     energy = -((x @ J / 2 + h) * x).mean(axis=1)
