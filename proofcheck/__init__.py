@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import bound, prove
+    from .audit.single import bound, prove
     from .claims.claim import Claim
     from .claims.evaluate import evaluate
     from .claims.experiment import Comparison, Curve, Picture, Plot
@@ -83,8 +83,8 @@ __all__ = [
 
 # Whatever is not listed here is part of the sympy vocabulary.
 _HOMES = {
-    "bound": "api",
-    "prove": "api",
+    "bound": "audit.single",
+    "prove": "audit.single",
     "evaluate": "claims.evaluate",
     "Comparison": "claims.experiment",
     "Curve": "claims.experiment",

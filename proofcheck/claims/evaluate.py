@@ -8,15 +8,18 @@ from proofcheck.kernel.conditions import definedness
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expand import expand
 from proofcheck.kernel.goals import Fact
+from proofcheck.kernel.intervals import Interval
+from proofcheck.kernel.region import enclose
 from proofcheck.kernel.terms import Term, substitute
 from proofcheck.kernel.tidy import tidy
 
 from .reading import Reading
+from .scope import visible_definitions
 
 
 def evaluate(expression: Any, values: Mapping[Any, Any] | None = None) -> float:
     """The expression at exact values of its variables, as a float."""
-    reading = Reading({})
+    reading = Reading({}, visible_definitions())
     point = {reading.name(x): expand(reading.number(v)) for x, v in (values or {}).items()}
     closed = substitute(expand(reading.expression(expression)), point)
     if closed.free:
@@ -34,22 +37,23 @@ def evaluate(expression: Any, values: Mapping[Any, Any] | None = None) -> float:
         raise InputError(f"{expression} has no value at {values}: {reason}") from None
 
 
-def approximate(closed: Term) -> float:
-    """A tidy constant, to the precision of a float even where its terms cancel."""
-    from proofcheck.kernel.region import enclose
-
+def close_enclosure(closed: Term) -> Interval:
+    """Of a tidy constant: good to 64 bits or more, unless its terms cancel altogether."""
     for bits in (128, 512, 2048):
         value = enclose(closed, bits)
-        if value.bounded and value.hi - value.lo <= abs(value.hi) / 2**53:
-            return float(value.hi)
-    if not value.bounded or float(value.hi - value.lo) > 1e-16 * max(1, abs(float(value.hi))):
+        if value.bounded and value.hi - value.lo <= abs(value.hi) / 2**64:
+            break
+    return value
+
+
+def approximate(closed: Term) -> float:
+    value = close_enclosure(closed)
+    if not value.bounded or value.hi - value.lo > (1 + abs(value.hi)) / 2**53:
         raise Rejected("it could not be enclosed closely")
     return 0.0 if value.has(0) else float(value.hi)
 
 
 def _fails(fact: Fact) -> bool:
-    from proofcheck.kernel.region import enclose
-
     if fact.kind in ("unique", "integrable"):
         return False
     value = enclose(fact.term)

@@ -16,6 +16,7 @@ from .draft import NOWHERE, current_draft
 from .expansions import read_expansions
 from .experiment import Finding
 from .reading import Options, Reading, side_by_side
+from .scope import visible_definitions
 from .tables import Rounding, read_table
 
 
@@ -85,19 +86,18 @@ class Lemma:
         **options: Unpack[Options],
     ) -> Claim:
         """|expression - printed| <= C*|remainder|, with one C on the whole domain."""
-        reading = Reading(options)
+        reading = Reading(options, visible_definitions())
         rows = side_by_side(expression, printed, remainder)
         statement, expansions = read_expansions(reading, rows, variable)
         return self._add(name, Kind.EXPANSION, reading, statement, expansions=expansions)
 
     def psd(self, name: str, matrix: Any, **options: Unpack[Options]) -> Claim:
         """A sympy matrix or a list of rows is symmetric and positive semidefinite."""
-        reading = Reading(options)
-        return self._add(name, Kind.PSD, reading, reading.semidefinite(matrix))
+        return self._state(name, Kind.PSD, ("psd", matrix), options)
 
     def constant(self, name: str, expression: Any, **options: Unpack[Options]) -> Claim:
         """A number to enclose, confirm and lock. Its name is unique in the paper."""
-        reading = Reading(options)
+        reading = Reading(options, visible_definitions())
         for lemma in current_draft().lemmas.values():
             if name in lemma.claims and lemma.claims[name].kind == Kind.CONSTANT:
                 raise InputError(f"{lemma.label} already has a constant called {name}")
@@ -120,7 +120,7 @@ class Lemma:
         figures are on trial: by default, the last. With `rounding`, an equation says that the
         figure is the other side rounded to as many places as it shows.
         """
-        reading = Reading(options)
+        reading = Reading(options, visible_definitions())
         table = read_table(reading, claim, rows, columns, printed, rounding)
         return self._add(name, Kind.TABLE, reading, table=table)
 
@@ -128,7 +128,7 @@ class Lemma:
         self, name: str, prose: str, claim: Any = None, **options: Unpack[Options]
     ) -> Claim:
         """A cited theorem or a step argued in prose. With `claim`, hints can `use` it."""
-        reading = Reading(options)
+        reading = Reading(options, visible_definitions())
         statement = None if claim is None else reading.statement(claim)
         return self._add(name, Kind.ASSUMED, reading, statement, prose)
 
@@ -163,7 +163,7 @@ class Lemma:
         return repaired
 
     def _state(self, name: str, kind: Kind, claim: Any, options: Options) -> Claim:
-        reading = Reading(options)
+        reading = Reading(options, visible_definitions())
         return self._add(name, kind, reading, reading.statement(claim))
 
     def _add(
@@ -212,7 +212,7 @@ def _valid_name(name: str) -> str:
     return name
 
 
-def _dependencies(uses: Any) -> tuple[Claim | Lemma, ...]:
+def _dependencies(uses: Any) -> tuple[Any, ...]:
     for used in listed(uses):
         if not isinstance(used, Claim | Lemma):
             raise InputError(f"uses takes claims and lemmas, such as module.lemma, not {used!r}")

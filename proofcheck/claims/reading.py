@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from proofcheck.errors import InputError
 from proofcheck.kernel.expand import expand
 from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import Term, node
+from proofcheck.kernel.terms import Term
 from proofcheck.provers.hints import Hint, Split, Substitute, Use
-from proofcheck.syntax.reader import read_expression, read_statement
+from proofcheck.syntax.reader import read_statement, read_term
 
 from .checks import listed, nearest
 from .claim import Claim, Role
-from .draft import current_draft
 from .hints import SplitHint, SubstituteHint, UseHint
 
 if TYPE_CHECKING:
@@ -36,26 +34,33 @@ class Options(TypedDict, total=False):
 
 
 class Reading:
-    def __init__(self, options: Options, latex: bool = False) -> None:
+    def __init__(
+        self, options: Options, scope: Mapping[str, Any] | None = None, latex: bool = False
+    ) -> None:
         for keyword in options.keys() - Options.__annotations__:
             raise InputError(
                 f"unknown keyword {keyword}{nearest(keyword, Options.__annotations__)}"
             )
         self.options = options
-        scope = {name: parameter.symbol for name, parameter in current_draft().parameters.items()}
-        self._context = {"let": options.get("let", ()), "latex": latex, "scope": scope}
+        self._context: dict[str, Any] = {
+            "let": options.get("let", ()),
+            "latex": latex,
+            "scope": scope,
+        }
 
     def statement(self, claim: Any) -> Statement:
         given, fixed = self.options.get("given", ()), self.options.get("fixed", ())
-        return read_statement(claim, given=given, fixed=fixed, **self._context)
+        statement = read_statement(claim, given=given, fixed=fixed, **self._context)
+        statement.definitions  # noqa: B018  (refuses a name with two meanings, at its own line)
+        return statement
 
     def expression(self, expression: Any) -> Term:
-        return read_expression(expression, **self._context)
+        return read_term(expression, **self._context)
 
     def expressions(self, expressions: Sequence[Any]) -> tuple[list[Term], Statement]:
         """Their terms, and a statement that holds the hypotheses, their symbols' included."""
         domain = self.statement([(expression, "=", 0) for expression in expressions])
-        return [self.expression(expression) for expression in expressions], domain
+        return [equation.args[0] for equation in domain.claims], domain
 
     def number(self, expression: Any) -> Term:
         term = self.expression(expression)
@@ -68,15 +73,6 @@ class Reading:
         if term.op != "var":
             raise InputError(f"expected the name of a variable, not {variable}")
         return term.name
-
-    def semidefinite(self, matrix: Any) -> Statement:
-        rows = [listed(row) for row in listed(getattr(matrix, "tolist", lambda: matrix)())]
-        if not rows or any(len(row) != len(rows) for row in rows):
-            raise InputError("psd needs a square matrix: a sympy Matrix or a list of rows")
-        entries, domain = self.expressions([entry for row in rows for entry in row])
-        starts = range(0, len(entries), len(rows))
-        square = node("matrix", *(node("row", *entries[i : i + len(rows)]) for i in starts))
-        return replace(domain, claims=(node("psd", square),))
 
     def hints(self) -> tuple[Hint, ...]:
         return tuple(map(self._hint, listed(self.options.get("hints", ()))))

@@ -12,6 +12,7 @@ from flint import fmpq
 from proofcheck.errors import InputError
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term, node, num, subterms, var
+from proofcheck.syntax.written import DEFINITIONS, conjuncts
 
 from .checks import listed
 from .reading import Reading
@@ -92,7 +93,7 @@ def _by_column(
 ) -> dict[str, tuple[Term, ...]]:
     """A relation tries the last printed column that it mentions."""
     found: dict[str, tuple[Term, ...]] = dict.fromkeys(on_trial, ())
-    for relation in (r for c in template.claims for r in (c.args if c.op == "and" else [c])):
+    for relation in conjuncts(node("and", *template.claims)):
         parts = set(subterms(relation))
         mentioned = [column for column in on_trial if var(column) in parts]
         found[(mentioned or on_trial)[-1]] += (relation,)
@@ -144,7 +145,7 @@ def _fill(term: Term, values: Mapping[str, Term]) -> Term:
 
 
 def _own_variables(term: Term) -> tuple[Term, ...]:
-    if term.op in ("define", "operator"):
+    if term.op in DEFINITIONS:
         return term.args[1:]
     if term.op == "subs":
         return term.args[1::2]
@@ -154,6 +155,6 @@ def _own_variables(term: Term) -> tuple[Term, ...]:
 def _fill_around(term: Term, own: set[str], values: Mapping[str, Term]) -> Term:
     """Where a column is also the variable of a derivative or a sum, the kernel substitutes."""
     inner = _fill(term, {name: value for name, value in values.items() if name not in own})
-    if term.op in ("define", "operator"):
+    if term.op in DEFINITIONS:
         return inner
     return node("subs", inner, *(t for name in sorted(own) for t in (var(name), values[name])))

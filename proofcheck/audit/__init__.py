@@ -1,0 +1,1 @@
+"""Runs papers: workers, time limits, status through dependencies, the lock, tuning."""

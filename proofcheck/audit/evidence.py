@@ -1,0 +1,111 @@
+"""What makes a verdict readable: both sides of a counterexample, margins, derived series."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flint import fmpq
+
+from proofcheck.claims.claim import Expansion
+from proofcheck.claims.evaluate import close_enclosure
+from proofcheck.errors import InputError
+from proofcheck.kernel.certificate import Certificate, Verdict
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.expand import expand
+from proofcheck.kernel.functions import FUNCTIONS, Primitive
+from proofcheck.kernel.goals import as_fact
+from proofcheck.kernel.intervals import Interval
+from proofcheck.kernel.judge import failure
+from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import COMPARISONS, ZERO, Term, node
+from proofcheck.kernel.tidy import at, tidy
+from proofcheck.syntax.written import conjuncts
+
+from .results import Coefficient, Counterexample, Margin, Series, Side
+
+_ORDERINGS = ("<=", "<", ">=", ">")
+_MARGIN_SECONDS = 0.5
+_MAX_COEFFICIENTS = 32
+
+
+def counterexample(certificate: Certificate) -> Counterexample:
+    found = failure(certificate)
+    if certificate.verdict == Verdict.UNDEFINED or found.relation is None:
+        return Counterexample(culprit=found.culprit)
+    left, right = (_side(at(side, certificate.point)) for side in found.relation.args)
+    written = relations(certificate.statement)
+    failing = [r for r in written if _expanded(r) is found.relation] if len(written) > 1 else []
+    return Counterexample(found.relation.op, left, right, failing[0] if failing else None)
+
+
+def _side(term: Term) -> Side:
+    return Side(term, None if term.free else close_enclosure(term))
+
+
+def relations(statement: Statement) -> list[Term]:
+    """The claims as written, with chains taken apart."""
+    return conjuncts(node("and", *statement.claims))
+
+
+def _expanded(relation: Term) -> Term:
+    if relation.op not in (*COMPARISONS, "O"):
+        return relation
+    return node(relation.op, *map(expand, relation.args))
+
+
+def margins(statement: Statement, over_domain: bool) -> Iterator[Margin]:
+    """Of the inequalities between numbers and, if asked, of those with variables too."""
+    for relation in relations(statement):
+        if relation.op not in _ORDERINGS:
+            continue
+        expanded = _expanded(relation)
+        with suppress(Rejected, InputError):
+            if not expanded.free:
+                left, right = (close_enclosure(tidy(side)) for side in expanded.args)
+                yield Margin(relation, close_enclosure(as_fact(expanded).term), left, right)
+            elif over_domain and not statement.large:
+                yield Margin(relation, _least_slack(relation, statement))
+
+
+def _least_slack(relation: Term, statement: Statement) -> Interval:
+    from proofcheck.provers.bound import bound
+
+    lower, upper = relation.args if "<" in relation.op else reversed(relation.args)
+    slack = node("add", upper, node("neg", lower))
+    least = bound(slack, statement.given, digits=3, timeout=_MARGIN_SECONDS).inf
+    return Interval(max(least.lo, fmpq(0)), least.hi)  # the claim is proved
+
+
+def series(expansion: Expansion, statement: Statement) -> Series:
+    """The coefficients below the order of the remainder: derived, and as printed."""
+    from proofcheck.provers.series import same, taylor_coefficients
+
+    expression, printed, remainder, x = expansion
+    count = int(_order(tidy(expand(remainder)), x).ceil())
+    if not 0 < count <= _MAX_COEFFICIENTS:
+        return Series(expansion)
+    try:
+        derived = taylor_coefficients(expression, x, count, statement)
+        claimed = taylor_coefficients(printed, x, count, statement)
+        pairs = enumerate(zip(derived, claimed, strict=True))
+        found = tuple(Coefficient(k, a, b, same(a, b, statement)) for k, (a, b) in pairs)
+    except (Rejected, InputError):
+        return Series(expansion)
+    return Series(expansion, found)
+
+
+def _order(term: Term, x: str) -> fmpq:
+    """How fast a tidy remainder visibly vanishes at x = 0. It decides only what is shown."""
+    orders = [_order(arg, x) for arg in term.args] if x in term.free else []
+    if not orders:
+        return fmpq(x in term.free)
+    if term.op == "pow" and term.args[1].op == "num":
+        return orders[0] * term.args[1].value
+    if term.op in ("add", "max"):
+        return min(orders)
+    if term.op == "mul":
+        return sum(orders, fmpq(0))
+    function = FUNCTIONS.get(term.op)
+    vanishes = term.op == "abs" or (
+        isinstance(function, Primitive) and (ZERO, ZERO) in function.exact
+    )
+    return orders[0] if vanishes else fmpq(0)

@@ -1,0 +1,152 @@
+"""Makes each claim of a paper a pytest item.
+
+It is loaded into every test run wherever proofcheck is installed, so it imports the toolkit only
+once it has met a paper: one with a lock file, or one named on the command line.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Generator, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from proofcheck.audit.locations import LOCK_NAME, lock_path
+
+if TYPE_CHECKING:
+    from proofcheck.audit.runner import Runner
+    from proofcheck.claims.claim import Claim
+    from proofcheck.claims.paper import LoadedPaper
+
+_RUNNER = pytest.StashKey["Runner"]()
+_STATES_A_LEMMA = re.compile(
+    rb"proofcheck.*^\w+ = (proofcheck\.)?Lemma\(", re.DOTALL | re.MULTILINE
+)
+
+
+class Refuted(Exception):
+    """The printed side of an erratum is false, as expected."""
+
+
+def _is_test(path: Path) -> bool:
+    return path.name.startswith(("test_", "conftest.")) or path.name.endswith("_test.py")
+
+
+def _states_a_lemma(path: Path) -> bool:
+    return not _is_test(path) and bool(_STATES_A_LEMMA.search(path.read_bytes()))
+
+
+def _paper_of(path: Path, session: pytest.Session) -> Path | None:
+    if path.name.endswith(LOCK_NAME):
+        single = path.with_name(path.name.removesuffix(LOCK_NAME) + "py")
+        return path.parent if path.name == LOCK_NAME else single
+    if path.suffix != ".py" or _is_test(path):
+        return None
+    for paper in (path, path.parent):
+        if lock_path(paper).is_file():
+            return paper
+    if (session.isinitpath(path) or session.isinitpath(path.parent)) and _states_a_lemma(path):
+        return path.parent if path.with_name("__init__.py").is_file() else path
+    return None
+
+
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """As a package, pytest would import the paper a second time, under another name."""
+    return pytest.Dir.from_parent(parent, path=path) if (path / LOCK_NAME).is_file() else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
+    others = yield
+    paper = _paper_of(file_path, parent.session)
+    return [PaperFile.from_parent(parent, path=file_path, source=paper)] if paper else others
+
+
+def _runner(config: pytest.Config) -> Runner:
+    """One for the run, so that a claim which many rest on is checked once."""
+    from proofcheck.audit.runner import Runner
+    from proofcheck.audit.workers import Pool
+
+    if _RUNNER not in config.stash:
+        config.stash[_RUNNER] = Runner(Pool(1 if hasattr(config, "workerinput") else None))
+        config.add_cleanup(config.stash[_RUNNER].pool.close)
+    return config.stash[_RUNNER]
+
+
+class PaperFile(pytest.File):
+    def __init__(self, *, source: Path, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.source = source
+
+    @cached_property
+    def paper(self) -> LoadedPaper:
+        from proofcheck.claims.loader import load_paper
+        from proofcheck.errors import InputError
+
+        try:
+            return load_paper(self.source)
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+
+    def collect(self) -> Iterator[pytest.Item]:
+        if self.path.name.endswith(LOCK_NAME):
+            yield PaperItem.from_parent(self, name="no-stale-entries", paper=self.paper)
+        here = self.path.resolve()
+        for lemma in (lemma for lemma in self.paper.lemmas if lemma.module == here):
+            reasons = {erratum.printed: erratum.description for erratum in lemma.errata}
+            for claim in lemma.claims.values():
+                item = PaperItem.from_parent(self, name=claim.id, paper=self.paper, claim=claim)
+                if claim in reasons:
+                    expected = pytest.mark.xfail(reason=reasons[claim], raises=Refuted, strict=True)
+                    item.add_marker(expected)
+                yield item
+
+
+class PaperItem(pytest.Item):
+    """A claim with its entries in the lock file or, without a claim, the rest of the lock."""
+
+    def __init__(self, *, paper: LoadedPaper, claim: Claim | None = None, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.paper, self.claim = paper, claim
+
+    def runtest(self) -> None:
+        from proofcheck.errors import InputError
+
+        try:
+            self._check_claim(self.claim) if self.claim else self._check_lock()
+        except InputError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+    def _check_lock(self) -> None:
+        from proofcheck.render.terminal import lock_lines
+
+        _fail_with(*lock_lines(list(_runner(self.config).lock(self.paper.path).stale(self.paper))))
+
+    def _check_claim(self, claim: Claim) -> None:
+        from proofcheck.audit.papers import assemble
+        from proofcheck.render.terminal import claim_lines, lock_lines
+
+        runner = _runner(self.config)
+        audit = assemble(runner, self.paper, [claim])
+        (result,) = audit.claims
+        # Wrong claims of this paper fail as their own items; those of others have none here.
+        foreign = [other for other in audit.supporting_claims if other.paper != audit.paper]
+        wrong = [other for other in (result, *foreign) if not other.ok]
+        _fail_with(*(line for other in wrong for line in claim_lines(other)))
+        if (lock := runner.lock(self.paper.path)).binds(self.paper):
+            _fail_with(*lock_lines(list(lock.changes([result]))))
+        if result.verdict == "assumed":
+            pytest.skip(f"assumed: {result.prose}")
+        if result.as_printed:
+            raise Refuted
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+def _fail_with(*lines: str) -> None:
+    if lines:
+        pytest.fail("\n".join(lines), pytrace=False)

@@ -1,0 +1,39 @@
+"""What `tune` found, as lines and as JSON."""
+
+import shlex
+from collections.abc import Iterator
+
+from proofcheck.audit.exits import Exit
+from proofcheck.audit.tuning import Tuning
+
+from .data import Data, audits_data
+from .statements import plural
+from .terminal import audit_lines
+
+
+def tuning_lines(tuning: Tuning, paper: str) -> Iterator[str]:
+    if tuning.audit is None:
+        yield f"No parameters were found: {tuning.reason}."
+        return
+    yield from audit_lines(tuning.audit, quiet=True)
+    yield f"In floating point, not proved, the best {tuning.target} is {tuning.estimate:.6g}."
+    if tuning.status != Exit.AS_STATED:
+        yield "No rounded values near it could be proved. The last that were tried are above."
+        return
+    settings = [word for item in tuning.parameters.items() for word in ("--set", "=".join(item))]
+    yield f"To repeat the proof: {shlex.join(['proofcheck', 'check', paper, *settings])}"
+    claims = plural(len(tuning.audit.claims), "claim")
+    best = f"{tuning.target} = {tuning.parameters[tuning.target]}"
+    yield f"Certified {best}: the {claims} about the parameters are as stated at these values."
+
+
+def tuning_data(tuning: Tuning) -> Data:
+    certified = tuning.status == Exit.AS_STATED
+    return {
+        **audits_data([tuning.audit] if tuning.audit else []),
+        "ok": certified,
+        "parameters": tuning.parameters if certified else None,
+        "target": tuning.target,
+        "estimate": None if tuning.estimate is None else str(tuning.estimate),
+        **({"reason": tuning.reason} if tuning.reason else {}),
+    }
