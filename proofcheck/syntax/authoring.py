@@ -148,23 +148,23 @@ def exact(digits: str) -> Any:
     return _opaque(digits)
 
 
-def _opaque(piece: object) -> Opaque:
+def _opaque(piece: object) -> Any:
     return piece if isinstance(piece, Opaque) else Opaque(*read_parts(piece))
 
 
-def _build(op: str, *pieces: object, name: str = "") -> Opaque:
+def _build(op: str, *pieces: object, name: str = "") -> Any:
     parts = [_opaque(piece).converted for piece in pieces]
     symbols = frozenset().union(*(part.symbols for part in parts))
     return Opaque(node(op, *(part.term for part in parts), name=name), symbols)
 
 
-def _variable(piece: object) -> Opaque:
+def _variable(piece: object) -> Any:
     if (x := _opaque(piece)).term.op != "var":
         raise InputError(f"expected a variable, not {x}")
     return x
 
 
-def _members(values: Iterable[object]) -> Opaque:
+def _members(values: Iterable[object]) -> Any:
     if isinstance(values, range) and values.step == 1:
         return _build("range", values.start, values.stop - 1)
     return _build("set", *(sorted(values, key=str) if isinstance(values, set) else values))

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from .names import CONSTRUCTS, FUNCTION_NAMES
 from .tokens import MAX_NESTING, Phrase, Source
 
 _MAX_BAR_DEPTH = 8
-_ENDS_OPERAND = ("NUMBER", "NAME", "CLOSE", "BANG")
+_AWAIT_ARGUMENT = FUNCTION_NAMES | CONSTRUCTS
+ENDS_OPERAND = ("NUMBER", "NAME", "CLOSE", "BANG")
 _STARTS_OPERAND = ("NUMBER", "NAME", "OPEN", "SIGN", "BAR")
 
 # For each bar, whether it opens. A linked list, last bar first, so that readings share their past.
@@ -54,11 +56,11 @@ def _readings(bars: list[int], tokens: list[Phrase], eager: bool) -> Iterator[tu
     """Up to two ways to pair the bars of one bracket. An eager bar closes whenever it can."""
     states: dict[tuple[int, bool], list[_Choices]] = {(0, True): [None]}
     for i in bars:
-        before = tokens[i - 1].type if i else ""
+        before = tokens[i - 1].type if i and tokens[i - 1].text not in _AWAIT_ARGUMENT else ""
         after = tokens[i + 1].type if i + 1 < len(tokens) else ""
         reached: dict[tuple[int, bool], list[_Choices]] = {}
         for (depth, last_opened), pasts in states.items():
-            follows_operand = before in _ENDS_OPERAND or (before == "BAR" and not last_opened)
+            follows_operand = before in ENDS_OPERAND or (before == "BAR" and not last_opened)
             closes = follows_operand and depth > 0
             unlikely = closes if eager else follows_operand and after == "SIGN"
             opens = after in _STARTS_OPERAND and depth < _MAX_BAR_DEPTH and not unlikely

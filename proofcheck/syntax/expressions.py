@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from proofcheck.errors import InputError
 from proofcheck.kernel.functions import arity
 from proofcheck.kernel.terms import ONE, PI, Term, node, num, var
 
 from .constructs import construct
-from .names import ALIASES, CONSTRUCTS, FUNCTION_NAMES, PROPERTIES
-from .tokens import MAX_NAME, MAX_NESTING, Phrase, Source, decimal_value
+from .factors import ROUND, Factors, base_of
+from .names import ALIASES, CONSTRUCTS, FUNCTION_NAMES, GREEK_NAMES, PROPERTIES
+from .tokens import CLOSING, MAX_NAME, MAX_NESTING, Phrase, Source, decimal_value
 from .vocabulary import Vocabulary
 from .written import DEFINITIONS, applied, joined
 
-_CLOSING = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
-_INVERSES = {"Phi": "Phi_inv", "erf": "erfinv"}
-_ROUND = ("(", "[", "{")
+_SPECIAL = CONSTRUCTS | PROPERTIES | {"O"}
 
 
 @dataclass
@@ -35,14 +36,16 @@ class Expressions:
 
     def mark_calls(self, tokens: list[Phrase]) -> None:
         """Tell f(x) from x(1 - x) before parsing, since only the first binds tighter than ^."""
-        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-            if token.type != "NAME" or not following or not following.means("OPEN", *_ROUND, "of"):
+        for token, following in pairwise(tokens):
+            if token.type != "NAME":
                 continue
-            special = token.text in CONSTRUCTS | PROPERTIES or token.text == "O"
-            if self._is_function(token.text) or (special and following.text == "("):
-                token.type = "CALL"
-            else:
-                token.children = [following]
+            if following.means("OPEN", *ROUND):
+                is_special = token.text in _SPECIAL and following.text == "("
+                if is_special or self.is_function(token.text):
+                    token.type = "CALL"
+                token.may_be_function = True
+            elif following.type in ("NAME", "NUMBER", "OPEN"):
+                token.may_be_function = _looks_like_operator(token)
 
     def number(self, phrase: Phrase) -> Term:
         if self.depth > 2 * MAX_NESTING:
@@ -68,9 +71,9 @@ class Expressions:
             case "signed":
                 return self.signed(*parts)
             case "product":
-                return self._product(parts)
+                return Factors(self).product(parts)
             case "row":
-                return joined("mul", self._factors(parts))
+                return joined("mul", Factors(self).factors(parts))
             case "power":
                 return self._power(parts[0], parts[2])
             case "factorial":
@@ -83,9 +86,9 @@ class Expressions:
         raise self.source.error(f"expected a number, but found '{self.source.quote(place)}'", place)
 
     def signed(self, sign: Phrase, operand: Phrase) -> Term:
-        return self._with_sign(sign, self.number(operand))
+        return self.with_sign(sign, self.number(operand))
 
-    def _with_sign(self, sign: Phrase, term: Term) -> Term:
+    def with_sign(self, sign: Phrase, term: Term) -> Term:
         if sign.text == "±":
             raise self.source.error("± may stand only in a set, as in x in {±1}", sign)
         return node("neg", term) if sign.text == "-" else term
@@ -93,10 +96,13 @@ class Expressions:
     def items(self, group: Phrase, closing: str = "") -> list[Phrase]:
         """What the commas in a pair of brackets separate."""
         first, inside, last = group.children
-        if last.text not in (_CLOSING.get(first.text, first.text), *closing):
-            raise self.source.error(f"'{self.source.quote(last)}' closes the wrong bracket", last)
+        if last.text not in (CLOSING.get(first.text, first.text), *closing):
+            raise self.source.error("this bracket is closed by one of another kind", first)
         if inside.type != "items":
             return [inside]
+        commas = [token for token in inside.children[1::2] if token.text == ","]
+        if any(self.source.text[comma.end : comma.end + 1] == " " for comma in commas):
+            self.refuse_decimal_comma(inside)
         runs = [[inside.children[0]]]
         for separator, item in zip(inside.children[1::2], inside.children[2::2], strict=True):
             if separator.type == "COMMA":
@@ -118,14 +124,14 @@ class Expressions:
         for comma in items.children[1::2] if items.type == "items" else ():
             around = self.source.text[max(comma.start - 1, 0) : comma.end + 1]
             if comma.text == "," and len(around) == 3 and around[::2].isdigit():
-                left, right = around[::2]
+                left, right = around[0], around[2]
                 one, other = f"a decimal ({left}.{right})", f"two items ({left}, {right})"
                 raise self.source.ambiguity("a comma between digits", one, other, comma)
 
     def _meaning(self, name: str) -> Term | None:
         return None if name in self.bound else self.vocabulary.lookup(name)
 
-    def _is_function(self, name: str) -> bool:
+    def is_function(self, name: str) -> bool:
         meaning = self._meaning(name)
         if meaning is None:
             return name in FUNCTION_NAMES
@@ -138,15 +144,13 @@ class Expressions:
             raise self.source.error(f"{self.source.quote(phrase)} may stand only {where}", phrase)
         if len(name) > MAX_NAME:
             raise self.source.error(f"a name may have at most {MAX_NAME} characters", phrase)
-        if self._is_function(name):
+        if self.is_function(name):
             raise self.source.error(f"{name} is a function; write {name}(...)", phrase)
         if name == "pi":
             return PI
         if name == "e" and phrase.style == "upright":
             return node("exp", ONE)
-        if words.styles.setdefault((self.source.is_latex, name), phrase.style) != phrase.style and (
-            self.source.is_latex or (phrase.style and words.styles[False, name])
-        ):
+        if self.source.is_latex and words.styles.setdefault(name, phrase.style) != phrase.style:
             problem = f"{name} is drawn in two ways, which may or may not be one variable"
             raise self.source.error(problem, phrase)
         if (meaning := self._meaning(name)) is not None:
@@ -154,16 +158,16 @@ class Expressions:
         words.variables.setdefault(name, (self.source, phrase))
         if name not in self.bound:
             words.free.setdefault(name, (self.source, phrase))
-        if phrase.children:
-            words.doubts.setdefault(name, lambda: self._unknown_function(phrase))
+        if phrase.may_be_function:
+            words.doubts.setdefault(name, lambda: self.unknown_function(phrase))
         else:
             words.alone.add(name)
         return var(name)
 
-    def _unknown_function(self, name: Phrase) -> InputError:
+    def unknown_function(self, name: Phrase) -> InputError:
         f = name.text
         advice = f'define it with --let "{f}(x) = ..."'
-        if f.endswith("'") and self._is_function(f.rstrip("'")):
+        if f.endswith("'") and self.is_function(f.rstrip("'")):
             advice = "write a derivative with diff"
         one, other = f"the product {f}*(...)", f"a function that is not known ({advice})"
         return self.source.ambiguity(f"{f}(...)", one, other, name)
@@ -179,110 +183,8 @@ class Expressions:
         term = self.number(inside)
         return node(_ENCLOSING[opening.text], term) if opening.text in _ENCLOSING else term
 
-    def _product(self, parts: list[Phrase]) -> Term:
-        quote = self.source.quote
-        factors = self._factors(_in_row(parts[0]))
-        for before, sign, operand in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-            if sign.text == "*":
-                factors += self._factors(_in_row(operand))
-                continue
-            whole = quote(before, operand)
-            if len(row := _in_row(_unsigned(before))) > 1 and self._is_open_ended(*row[-2:]):
-                head, argument = quote(row[-2]), quote(row[-1])
-                one = f"{head}({argument})/{quote(operand)}"
-                raise self.source.ambiguity(whole, one, f"{head}({quote(row[-1], operand)})", sign)
-            row = _in_row(_unsigned(operand))
-            first, following = self._factor(row, 0)
-            if following < len(row):
-                one = f"({quote(before, row[following - 1])})*{quote(row[following], row[-1])}"
-                raise self.source.ambiguity(whole, one, f"{quote(before)}/({quote(operand)})", sign)
-            if operand.type == "signed":
-                first = self._with_sign(operand.children[0], first)
-            factors = [node("div", joined("mul", factors), first)]
-        return joined("mul", factors)
-
-    def _factors(self, row: list[Phrase]) -> list[Term]:
-        factors, i = [], 0
-        while i < len(row):
-            if i:
-                self._check_neighbours(row[i - 1], row[i])
-            factor, i = self._factor(row, i)
-            factors.append(factor)
-        return factors
-
-    def _head(self, phrase: Phrase) -> Phrase | None:
-        """The function in `sin` or `sin^2`, which waits for its argument."""
-        name = phrase.children[0] if phrase.type == "power" else phrase
-        return name if name.type == "NAME" and self._is_function(name.text) else None
-
-    def _is_open_ended(self, head: Phrase, argument: Phrase) -> bool:
-        return self._head(head) is not None and not _is_round(argument)
-
-    def _factor(self, row: list[Phrase], i: int) -> tuple[Term, int]:
-        """The factor that starts at row[i], and where the next one starts."""
-        last = i
-        while last + 1 < len(row) and self._head(row[last]):
-            last += 1
-        if last == i:
-            return self.number(row[i]), i + 1
-        quote, head, argument = self.source.quote, row[last - 1], row[last]
-        f, x = quote(head), quote(argument)
-        if _is_round(argument):
-            values = [self.number(item) for item in self.items(argument)]
-        elif _is_round(_base(argument)):
-            one, other = f"({f}{quote(_base(argument))})^…", f"{f}({x})"
-            raise self.source.ambiguity(quote(head, argument), one, other, head)
-        elif last + 1 < len(row) and not _is_application(row[last + 1], self._head(row[last + 1])):
-            rest = quote(row[last + 1])
-            one, other = f"{f}({x})*{rest}", f"{f}({x}*{rest})"
-            raise self.source.ambiguity(quote(head, row[last + 1]), one, other, head)
-        else:
-            values = [self.number(argument)]
-        for head in reversed(row[i:last]):
-            values = [self._apply_head(head, values)]
-        return values[0], last + 1
-
-    def _apply_head(self, head: Phrase, values: list[Term]) -> Term:
-        name = _base(head)
-        if head is name:
-            return self._apply(name, values)
-        exponent = self.number(head.children[2])
-        if exponent is node("neg", ONE) and name.text in _INVERSES:
-            return self._apply(replace(name, text=_INVERSES[name.text]), values)
-        if exponent.op == "neg":
-            f = name.text
-            raise self.source.ambiguity(self.source.quote(head), f"1/{f}", f"{f}'s inverse", head)
-        return node("pow", self._apply(name, values), exponent)
-
-    def _check_neighbours(self, left: Phrase, right: Phrase) -> None:
-        """Refuse two factors side by side that may not be meant as a product."""
-        a, b = self.source.quote(left), self.source.quote(right)
-        whole, product = self.source.quote(left, right), f"{a}*{b}"
-        if _base(right).type == "NUMBER" and (right.type == "NUMBER" or a[-1:].isdigit()):
-            raise self.source.error(f"an operator is missing before {b}", right)
-        is_fraction = right.type == "group" and right.children[0].text == "frac"
-        if left.type == "NUMBER" and is_fraction:
-            if all(item.type == "NUMBER" for item in self.items(right)):
-                raise self.source.ambiguity(whole, product, f"{a} + {b}", right)
-        elif _is_round(_base(right)):
-            name = _base(left)
-            is_lone = _base(right).children[1].type in ("NAME", "NUMBER", "items")
-            is_constant = name.text == "pi" or (name.text == "e" and name is not left)
-            if is_lone and name.type == "NAME" and not is_constant:
-                self.refuse_decimal_comma(_base(right).children[1])
-                raise self._unknown_function(name)
-        elif left.type == "power" and left.end == right.start:
-            base, exponent = left.children[::2]
-            if _unsigned(exponent).type == "NUMBER":
-                raised = f"{self.source.quote(base)}^({self.source.quote(exponent)}*{b})"
-                raise self.source.ambiguity(whole, product, raised, right)
-        if left.type == "NAME" and left.style in ("operator", "Δ") and not left.children:
-            left.children = [right]
-            self.vocabulary.alone.discard(left.text)
-            self.vocabulary.doubts.setdefault(left.text, lambda: self._unknown_function(left))
-
     def _power(self, base: Phrase, exponent: Phrase) -> Term:
-        inner = _base(exponent)
+        inner = base_of(exponent)
         if inner is not exponent and inner.type == "group" and inner.children[0].text == "script":
             raise self.source.error("add brackets to show what is raised to what", exponent)
         if base.means("NAME", "e"):
@@ -294,15 +196,15 @@ class Expressions:
         return node("pow", self.number(base), self.number(exponent))
 
     def _call(self, name: Phrase, items: list[Phrase]) -> Term:
-        if self._is_function(name.text):
-            return self._apply(name, [self.number(item) for item in items])
+        if self.is_function(name.text):
+            return self.apply(name, [self.number(item) for item in items])
         if name.text == "O":
             raise self.source.error("O(...) may stand only as in a = O(r) or a = b + O(r)", name)
         if name.text in PROPERTIES:
             raise self.source.error(f"{name.text}(...) is a claim, not a number", name)
         return construct(self, name, items)
 
-    def _apply(self, name: Phrase, values: list[Term]) -> Term:
+    def apply(self, name: Phrase, values: list[Term]) -> Term:
         function, definition = ALIASES.get(name.text, name.text), self._meaning(name.text)
         wanted = len(definition.args) - 1 if definition else arity(function)
         if len(values) != wanted and (wanted is not None or len(values) < 2):
@@ -313,23 +215,8 @@ class Expressions:
         return applied(function, *values)
 
 
-def _in_row(phrase: Phrase) -> list[Phrase]:
-    return phrase.children if phrase.type == "row" else [phrase]
-
-
-def _unsigned(phrase: Phrase) -> Phrase:
-    return phrase.children[1] if phrase.type == "signed" else phrase
-
-
-def _base(phrase: Phrase) -> Phrase:
-    return phrase.children[0] if phrase.type in ("power", "factorial") else phrase
-
-
-def _is_round(phrase: Phrase) -> bool:
-    return phrase.type == "group" and phrase.children[0].text in _ROUND
-
-
-def _is_application(phrase: Phrase, head: Phrase | None) -> bool:
-    """Whether a new function starts here, which ends the argument in sin x cos x."""
-    name = _base(phrase).children[0] if _base(phrase).type == "call" else head
-    return name is not None and name.text not in ("sqrt", "binomial")
+def _looks_like_operator(name: Phrase) -> bool:
+    """As in Var X, Delta x or a blackboard E before X."""
+    stem = re.split("[^A-Za-z]", name.text)[0]
+    is_word = len(stem) > 1 and (stem == "Delta" or stem not in GREEK_NAMES)
+    return is_word or name.style in ("upright", "blackboard")

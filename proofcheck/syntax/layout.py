@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from flint import fmpq, fmpz
 
 from proofcheck.kernel.arithmetic import factors
+from proofcheck.kernel.errors import TooLarge
 from proofcheck.kernel.functions import FUNCTIONS, PIECEWISE
 from proofcheck.kernel.terms import BINDERS, HALF, ONE, ZERO, Term, memoized, node, num
 from proofcheck.kernel.tidy import rebuild
@@ -116,7 +117,10 @@ def _spelling(term: Term) -> str:
 
 def readable(term: Term) -> Term:
     """An equal term in written form. A term that is not tidy keeps the order it was given."""
-    return _arranged(term) if _is_tidy(term) else as_written(term)
+    try:
+        return _arranged(term) if _is_tidy(term) else as_written(term)
+    except TooLarge:  # signs and fractions add levels to a term that was nearly too deep
+        return term
 
 
 @memoized

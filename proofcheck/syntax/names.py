@@ -5,7 +5,8 @@ from proofcheck.kernel.statement import SHAPES
 from proofcheck.kernel.terms import COMPARISONS
 
 _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho
-sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"""
+sigma tau upsilon phi chi psi omega
+Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"""
 GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩℓ", _GREEK_NAMES.split(), strict=True))
 GREEK_NAMES = frozenset(GREEK.values())
 GREEK_VARIANTS = {"ϵ": "epsilon", "ϑ": "theta", "ϱ": "rho", "ϕ": "phi", "µ": "mu"}

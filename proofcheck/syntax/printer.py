@@ -22,16 +22,17 @@ class Level(IntEnum):
 
     SUM = 0
     SIGNED = 1
-    PRODUCT = 2
-    POWER = 3
-    ATOM = 4
+    OPEN = 2  # would swallow a factor set beside it, as a/b and a sum over k do
+    PRODUCT = 3
+    POWER = 4
+    ATOM = 5
 
 
 Printed = tuple[str, Level]
 
 
 class Printer(ABC):
-    signs: ClassVar[Mapping[str, str]]  # the comparisons, "and", "+", "-" and "…"
+    signs: ClassVar[Mapping[str, str]]  # the comparisons, "and", "+", "-", "," and "…"
 
     def __init__(self) -> None:
         self.parts_left = MAX_PRINTED_PARTS
@@ -49,12 +50,15 @@ class Printer(ABC):
     def compound(self, term: Term) -> Printed:
         """Whatever is not a number, a sum, a negation or a comparison."""
 
+    def digits(self, digits: str) -> str:
+        return digits
+
     def show(self, term: Term, at_least: Level = Level.SUM) -> str:
         shown, level = self.printed(term)
         return shown if level >= at_least else self.bracket(shown)
 
     def each(self, terms: Iterable[Term], show: Callable[[Term], str] | None = None) -> list[str]:
-        shown = []
+        shown: list[str] = []
         for term in terms:
             if self.parts_left <= 0:
                 return [*shown, self.signs["…"]]
@@ -62,7 +66,7 @@ class Printer(ABC):
         return shown
 
     def listed(self, terms: Iterable[Term]) -> str:
-        return ", ".join(self.each(terms))
+        return self.signs[","].join(self.each(terms))
 
     def printed(self, term: Term) -> Printed:
         self.parts_left -= 1
@@ -71,7 +75,7 @@ class Printer(ABC):
         if term.op in ("add", "mul") and len(term.args) < 2:
             return self.printed(joined(term.op, term.args))
         if is_negative(term):
-            return "-" + self.show(_negated(term), Level.PRODUCT), Level.SIGNED
+            return "-" + self.show(_negated(term), Level.OPEN), Level.SIGNED
         if term.op == "num":
             return self._number(term.value)
         if term.op == "add":
@@ -94,21 +98,21 @@ class Printer(ABC):
 
     def _addend(self, term: Term) -> str:
         if is_negative(term):
-            return self.signs["-"] + self.show(_negated(term), Level.PRODUCT)
-        return self.signs["+"] + self.show(term, Level.PRODUCT)
+            return self.signs["-"] + self.show(_negated(term), Level.OPEN)
+        return self.signs["+"] + self.show(term, Level.OPEN)
 
     def _number(self, value: fmpq) -> Printed:
         self.parts_left -= value.height_bits() // 64
         if value.q == 1:
-            return str(value.p), Level.ATOM
+            return self.digits(str(value.p)), Level.ATOM
         if (decimal := as_decimal(value)) is None:
-            return self.fraction(str(value.p), str(value.q))
+            return self.fraction(self.digits(str(value.p)), self.digits(str(value.q)))
         digits, places = decimal
         if places - len(digits) > _MAX_LEADING_ZEROS:
             mantissa = f"{digits[0]}.{digits[1:]}".rstrip(".")
-            return self.scientific(mantissa, len(digits) - places - 1)
+            return self.scientific(self.digits(mantissa), len(digits) - places - 1)
         digits = digits.rjust(places + 1, "0")
-        return f"{digits[:-places]}.{digits[-places:]}", Level.ATOM
+        return self.digits(f"{digits[:-places]}.{digits[-places:]}"), Level.ATOM
 
     def _chains(self, relations: list[Term]) -> str:
         shown: list[str] = []

@@ -16,6 +16,7 @@ from proofcheck.kernel.statement import SHAPES, Statement
 from proofcheck.kernel.terms import ZERO, Term, node
 
 from . import typed
+from .clauses import Clause, clauses
 from .expressions import Expressions
 from .names import PROPERTIES, RELATION_SIGNS, RELATIONS
 from .text_tokens import text_tokens
@@ -47,6 +48,10 @@ def read_statement(
     latex: bool = False,
     scope: Scope | None = None,
 ) -> Statement:
+    if isinstance(claim, str | Latex):
+        parts = clauses(_tokenized(claim, latex))
+        claim, given = parts["claim"], [parts["given"], given]
+        let, fixed = [let, parts["where"]], [parts["fixed"], fixed]
     reading = _Reading(latex, scope or {}, let)
     claims = reading.relations(claim)
     if not claims:
@@ -120,13 +125,13 @@ class _Reading:
         return tuple(filter(conjuncts, map(self._relation, _pieces(pieces))))
 
     def names(self, piece: object) -> list[str]:
-        if isinstance(piece, str):
-            is_latex = self.is_latex and ("\\" in piece or "{" in piece)
-            source, tokens = _tokens(Latex(piece) if is_latex else piece)
-            for token in tokens:
+        if isinstance(piece, str | Latex | Clause):
+            is_latex = self.is_latex and isinstance(piece, str) and ("\\" in piece or "{" in piece)
+            clause = _tokenized(piece, is_latex)
+            for token in clause.tokens:
                 if token.type not in ("NAME", "COMMA"):
-                    raise source.error("expected the name of a variable", token)
-            return [token.text for token in tokens if token.type == "NAME"]
+                    raise clause.source.error("expected the name of a variable", token)
+            return [token.text for token in clause.tokens if token.type == "NAME"]
         if (term := self.number(piece)).op != "var":
             raise InputError("only a variable can be fixed")
         return [term.name]
@@ -169,24 +174,22 @@ class _Reading:
         if len(piece) % 2 == 0 or not all(map(_is_sign, signs)):
             raise InputError('a relation alternates sides and signs, as in (a, "<", b, "<=", c)')
         sides = [self.number(side) for side in piece[::2]]
-        ops = [RELATION_SIGNS.get(sign, sign) for sign in signs]
+        ops = [RELATION_SIGNS.get(sign, "O") for sign in signs]
         return conjunction(map(node, ops, sides, sides[1:]))
 
     def _term(self, piece: object, read: Callable[[Expressions, list[Phrase]], Term]) -> Term:
-        if not isinstance(piece, str | Latex):
+        if not isinstance(piece, str | Latex | Clause):
             self.ready_made.append(self._ready_made(piece))
             return self.ready_made[-1]
-        source, tokens = _tokens(
-            Latex(piece) if self.is_latex and isinstance(piece, str) else piece
-        )
-        return read(Expressions(source, self.vocabulary), tokens)
+        clause = _tokenized(piece, self.is_latex)
+        return read(Expressions(clause.source, self.vocabulary), clause.tokens)
 
     def _ready_made(self, piece: object) -> Term:
         if isinstance(piece, Term):
             return piece
         if (number := python_number(piece)) is not None:
             return number
-        is_sympy = any(kind.__module__.startswith("sympy.") for kind in type(piece).__mro__)
+        is_sympy = any(str(kind.__module__).startswith("sympy.") for kind in type(piece).__mro__)
         if not is_sympy and not hasattr(piece, "_sympy_"):
             raise InputError(f"cannot read a {type(piece).__name__} as mathematics")
         from .sympy_terms import convert
@@ -196,14 +199,17 @@ class _Reading:
         return term
 
 
-def _tokens(piece: str | Latex) -> tuple[Source, list[Phrase]]:
-    if isinstance(piece, str):
+def _tokenized(piece: str | Latex | Clause, is_latex: bool) -> Clause:
+    if isinstance(piece, Clause):
+        return piece
+    if isinstance(piece, str) and not is_latex:
         source = Source(piece)
-        return source, text_tokens(source)
+        return Clause(source, text_tokens(source))
     from .latex_tokens import latex_tokens
 
-    source = Source(piece.source, is_latex=True)
-    return source, latex_tokens(source, piece.macros)
+    formula = Latex(piece) if isinstance(piece, str) else piece
+    source = Source(formula.source, is_latex=True)
+    return Clause(source, latex_tokens(source, formula.macros))
 
 
 def _is_sign(item: object) -> bool:

@@ -64,6 +64,8 @@ def _with_side(chain: Phrase, end: int, side: Phrase) -> Phrase:
 
 
 def _continues(left: Phrase, right: Phrase) -> bool:
+    if left.children[-1].text == right.children[0].text:
+        return False
     return _DIRECTIONS[left.children[-2].text] == _DIRECTIONS.get(right.children[1].text)
 
 

@@ -68,14 +68,25 @@ class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
     def _sympystr(self, printer: object) -> str:
         return text(self.term)
 
-    # Without these two, sympy's diff and subs would take the term for a constant.
+    # Without these, sympy's diff and subs would take the term for a constant.
     def _eval_derivative(self, x: Any) -> Any:
         return self._with("diff", x) if x in self.converted.symbols else sympy.S.Zero
 
-    def _eval_subs(self, old: Any, new: Any) -> Any:
-        return self._with("subs", old, new) if old in self.converted.symbols else self
+    _eval_derivative_n_times = sympy.Basic._eval_derivative_n_times
 
-    def _with(self, op: str, *rest: Any) -> Opaque:
+    def _eval_subs(self, old: Any, new: Any) -> Any:
+        return self.xreplace({old: new})
+
+    def _xreplace(self, rule: Any) -> tuple[Any, bool]:
+        if self in rule:
+            return rule[self], True
+        changed = sorted((x for x in self.converted.symbols if x in rule), key=str)
+        pairs = [sympy.sympify(part, strict=True) for x in changed for part in (x, rule[x])]
+        return (self._with("subs", *pairs), True) if pairs else (self, False)
+
+    xreplace = sympy.Basic.xreplace
+
+    def _with(self, op: str, *rest: Any) -> Any:
         terms, symbols = _convert_all((self, *rest))
         return Opaque(node(op, *terms), symbols)
 
@@ -219,10 +230,11 @@ def assumptions(symbols: Iterable[Any]) -> dict[str, list[Term]]:
 def _hypotheses(symbol: Any, x: Term) -> list[Term]:
     facts = symbol.assumptions0
     unusable = [kind for kind in _BEYOND_HYPOTHESES if facts.get(kind)]
-    unusable += [
-        kind for kind in ("rational", "algebraic") if facts.get(kind) != facts.get("integer")
-    ]
     unusable += [f"not {kind}" for kind in ("real", "integer") if facts.get(kind) is False]
+    if not facts.get("integer"):
+        unusable += [
+            kind for kind in ("rational", "algebraic", "transcendental") if facts.get(kind)
+        ]
     if unusable:
         raise InputError(f"the assumption that {x.name} is {unusable[0]} is not supported")
     # The variables of a statement are real, so "not negative" means "nonnegative".

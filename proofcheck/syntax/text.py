@@ -30,7 +30,11 @@ def statement_text(statement: Statement, definitions: bool = False) -> str:
 
 
 class _Text(Printer):
-    signs: ClassVar = {"…": "…", **{sign: f" {sign} " for sign in (*COMPARISONS, "and", "+", "-")}}
+    signs: ClassVar = {
+        "…": "…",
+        ",": ", ",
+        **{sign: f" {sign} " for sign in (*COMPARISONS, "and", "+", "-")},
+    }
 
     def bracket(self, inside: str) -> str:
         return f"({inside})"

@@ -17,7 +17,7 @@ SIGNS = {
     **dict.fromkeys("*·⋅×∗∙", ("TIMES", "*")),
     **dict.fromkeys("/÷∕⁄", ("TIMES", "/")),
     **dict.fromkeys(("^", "**"), ("POWER", "^")),
-    **dict.fromkeys(("inf", "oo", "infinity", "∞"), ("NAME", "∞")),
+    **dict.fromkeys(("inf", "oo", "infty", "infinity", "Inf", "Infinity", "∞"), ("NAME", "∞")),
     **dict.fromkeys(("...", "…"), ("NAME", "…")),
     **{sign: ("OPEN", sign) for sign in "([{⌊⌈"},
     **{sign: ("CLOSE", sign) for sign in ")]}⌋⌉"},
@@ -25,9 +25,12 @@ SIGNS = {
     "+": ("SIGN", "+"),
     "±": ("SIGN", "±"),
     ",": ("COMMA", ","),
-    "|": ("BAR", "|"),
+    **dict.fromkeys("|∣", ("BAR", "|")),
     "!": ("BANG", "!"),
     "large": ("LARGE", "large"),
+    ";": ("STOP", ";"),
+    "where": ("CLAUSE", "where"),
+    **dict.fromkeys(("given", "for", "forall", "∀"), ("CLAUSE", "given")),
 }
 ADVICE = {
     **dict.fromkeys("≈≃∼~", "state how close the two sides are, as in |a - b| <= 1e-6"),
@@ -35,6 +38,11 @@ ADVICE = {
     **dict.fromkeys(("=<", "=>", "<>"), "the comparisons are <=, <, >=, >, = and !="),
     **dict.fromkeys(("or", "∨"), "state each case as a claim of its own"),
     **dict.fromkeys("\\$", "for LaTeX use --latex, or latex(...) in Python"),
+    **dict.fromkeys(
+        ("if", "when", "with", "implies"),
+        "hypotheses go in --given, and definitions in --let",
+    ),
+    **dict.fromkeys(("not", "mod", "is"), "it is not part of the language"),
     "!!": "write (n!)! for the factorial of a factorial",
 }
 
@@ -62,6 +70,9 @@ _TOKEN = re.compile(
 
 
 def text_tokens(source: Source) -> list[Phrase]:
+    has_factorial = re.search("!(?!=)|factorial|binom", source.text)
+    if tight := re.search(r"(?<=\S)!=" if has_factorial else r"(?<=\S)!=\s|(?<=\))!=", source.text):
+        raise source.ambiguity("a!=b", "a! = b", "a != b", tight.start())
     return [token for match in _TOKEN.finditer(source.text) for token in _tokens(match, source)]
 
 
@@ -78,8 +89,7 @@ def _tokens(match: re.Match[str], source: Source) -> list[Phrase]:
         parts = unicodedata.normalize("NFKD", text).split("⁄")
         return listed("frac", [_respelled(part, start, end) for part in parts], start, end)
     if match.lastgroup == "name" and text not in SIGNS and text not in ADVICE:
-        style = text[0] if text[0] in GREEK or text[0] in GREEK_VARIANTS else ""
-        return [Phrase("NAME", _name(text), start, end, style=style)]
+        return [Phrase("NAME", _name(text), start, end)]
     return [sign_token(text, start, end, source)]
 
 
@@ -88,9 +98,6 @@ def sign_token(text: str, start: int, end: int, source: Source) -> Phrase:
         shown = text if text.isprintable() else f"U+{ord(text[0]):04X}"
         advice = f"; {ADVICE[text]}" if text in ADVICE else ""
         raise source.error(f"cannot read '{shown}'{advice}", start)
-    before, after = source.text[start - 1 : start], source.text[end : end + 1]
-    if text == "!=" and before.strip() and after.isspace():
-        raise source.ambiguity("a!= b", "a! = b", "a != b", start)
     return Phrase(*SIGNS[text], start, end)
 
 

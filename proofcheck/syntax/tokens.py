@@ -15,6 +15,7 @@ MAX_NESTING = 200
 MAX_DIGITS = 10_000
 MAX_EXPONENT = 10_000
 MAX_NAME = 64
+CLOSING = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
 _EXCERPT = 36
 
 
@@ -28,6 +29,7 @@ class Phrase:
     end: int
     children: list[Phrase] = field(default_factory=list)
     style: str = ""  # tells apart two ways of drawing one name, such as \phi and \varphi
+    may_be_function: bool = False  # a name that stands as f does in f(x)
 
     def means(self, kind: str, *texts: str) -> bool:
         return self.type == kind and self.text in texts
@@ -78,7 +80,8 @@ def decimal_value(digits: str) -> fmpq:
 
 def bracketed(opening: str, inside: Sequence[Phrase], start: int, end: int) -> list[Phrase]:
     """Tokens in brackets that the source only implies, such as those of an exponent."""
-    return [Phrase("OPEN", opening, start, start), *inside, Phrase("CLOSE", opening, end, end)]
+    closing = CLOSING.get(opening, opening)
+    return [Phrase("OPEN", opening, start, start), *inside, Phrase("CLOSE", closing, end, end)]
 
 
 def listed(opening: str, items: Sequence[Sequence[Phrase]], start: int, end: int) -> list[Phrase]:

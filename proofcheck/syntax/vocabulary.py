@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
 
@@ -22,7 +23,7 @@ class Vocabulary:
     alone: set[str] = field(default_factory=set)  # seen where a function could not stand
     doubts: dict[str, Callable[[], InputError]] = field(default_factory=dict)  # unless seen alone
     summed: set[str] = field(default_factory=set)  # by a \sum, whose reach is not marked
-    styles: dict[tuple[bool, str], str] = field(default_factory=dict)
+    styles: dict[str, str] = field(default_factory=dict)
     exponential: Place | None = None
 
     def check(self, ready_made: Iterable[Term]) -> None:
@@ -51,7 +52,9 @@ class Vocabulary:
                 raise source.ambiguity(name, product, "one variable (rename it)", phrase)
 
     def _as_product(self, name: str, known: Container[str]) -> str | None:
-        """xy as x*y, or sinx as sin(x), if the parts are names of the statement."""
+        """xy as x*y, sinx as sin(x) or ln2 as ln(2), if the parts are known."""
+        if (digit := re.search("[0-9]", name)) and name[: digit.start()] in FUNCTION_NAMES:
+            return None if "_" in name else f"{name[: digit.start()]}({name[digit.start() :]})"
         tails: dict[int, str] = {}
         for i in reversed(range(len(name))):
             for j in range(i + 1, len(name) + (i > 0)):

@@ -1,0 +1,290 @@
+"""Terms as LaTeX for math mode, with amsmath and amssymb.
+
+A notation maps a name to its LaTeX, with #1, #2, ... for the arguments of a definition. TeX never
+breaks a line inside \\left(, \\frac or \\sqrt, so those are used only around what is short.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import ClassVar
+
+from proofcheck.kernel.statement import SHAPES, Statement
+from proofcheck.kernel.terms import ONE, Term, node, var
+
+from .layout import as_written, readable
+from .printer import Level, Printed, Printer, head, repeated_derivative
+from .tex_names import name_tex
+
+Notation = Mapping[str, str]
+
+_UNBROKEN_WIDTH = 48  # in signs, about half a line
+_EXPONENT_WIDTH = 12
+_SQUARED_BY_NAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+_FUNCTIONS = {
+    **{name: f"\\{name}" for name in (*_SQUARED_BY_NAME, "exp", "log", "min", "max", "Phi")},
+    **{f"a{name}": f"\\arc{name}" for name in ("sin", "cos", "tan")},
+    **{f"a{name}": f"\\operatorname{{ar{name}}}" for name in ("sinh", "cosh", "tanh")},
+    **{"log2": r"\log_{2}", "log10": r"\log_{10}", "loggamma": r"\log\Gamma"},
+    **{"Phi_inv": r"\Phi^{-1}", "erfinv": r"\operatorname{erf}^{-1}"},
+}
+_ENCLOSED = {
+    "abs": (r"\lvert ", r"\rvert "),
+    "floor": (r"\lfloor ", r"\rfloor "),
+    "ceil": (r"\lceil ", r"\rceil "),
+}
+# Whether a template's own brackets hold an argument, which then needs none.
+_OPENS = re.compile(r"([(\[{|,;]|\\l[a-z]+|\\\|)(\s|\\,)*\Z")
+_CLOSES = re.compile(r"(\s|\\,)*([)\]}|,;]|\\r[a-z]+|\\[|}]|\\[Bb]igg?r)")
+
+
+def tex(term: Term, notation: Notation | None = None) -> str:
+    """A number, a relation, or a definition as an equation."""
+    return _Tex(notation).show(readable(term))
+
+
+def relations_tex(relations: tuple[Term, ...], notation: Notation | None = None) -> str:
+    """Claims or hypotheses, in the order in which they were written."""
+    return _Tex(notation).show(as_written(node("and", *relations)))
+
+
+def statement_tex(statement: Statement, notation: Notation | None = None) -> str:
+    """Without its definitions, which `tex` prints one by one."""
+    shown = relations_tex(statement.claims, notation)
+    if statement.given:
+        shown += r"\quad\allowbreak\text{for } " + relations_tex(statement.given, notation)
+    if statement.fixed:
+        names = _Tex(notation).listed(map(var, statement.fixed))
+        shown += rf"\quad\allowbreak\text{{with }} {names} \text{{ fixed}}"
+    return shown
+
+
+def _width(shown: str) -> int:
+    """Roughly how many signs wide this prints."""
+    return len(
+        re.sub(r"\\(?:left|right|frac|bar|math..|allowbreak)|[\s{}^_]|(?<=\\)\w+", "", shown)
+    )
+
+
+def _is_short(shown: str, width: int = _UNBROKEN_WIDTH) -> bool:
+    return len(shown) < 20 * width and _width(shown) <= width
+
+
+def _enclosed(opening: str, inside: str, closing: str) -> str:
+    if not re.search(r"\\(frac|sum|int|binom|begin)", inside):
+        return opening + inside + closing
+    left, right = (r"\left", r"\right") if _is_short(inside) else (r"\Bigl", r"\Bigr")
+    return left + opening + inside + right + closing
+
+
+def _raised(base: str, exponent: str) -> str:
+    has_script = re.search(r"['^]", base) and not base.endswith((")", "]", " "))
+    return f"{{{base}}}^{{{exponent}}}" if has_script else f"{base}^{{{exponent}}}"
+
+
+class _Tex(Printer):
+    signs: ClassVar = {
+        **{sign: f" {sign} " for sign in "+-<>="},
+        **{"<=": r" \le ", ">=": r" \ge ", "!=": r" \ne ", "…": r"\dots "},
+        **{"and": r",\quad\allowbreak ", ",": r",\allowbreak "},
+    }
+
+    def __init__(self, notation: Notation | None) -> None:
+        super().__init__()
+        self.notation = notation or {}
+        self.is_raised = False
+
+    def bracket(self, inside: str) -> str:
+        return _enclosed("(", inside, ")")
+
+    def digits(self, digits: str) -> str:
+        return r"\allowbreak ".join(re.findall(f".{{1,{_UNBROKEN_WIDTH}}}", digits))
+
+    def fraction(self, p: str, q: str) -> Printed:
+        if self.is_raised or not (_is_short(p) and _is_short(q)):
+            return rf"{p}/{q}", Level.OPEN
+        return rf"\frac{{{p}}}{{{q}}}", Level.POWER
+
+    def scientific(self, mantissa: str, exponent: int) -> Printed:
+        if mantissa == "1":
+            return f"10^{{{exponent}}}", Level.POWER
+        return rf"{mantissa} \cdot 10^{{{exponent}}}", Level.PRODUCT
+
+    def compound(self, term: Term) -> Printed:
+        args = term.args
+        match term.op:
+            case "mul":
+                return self._product(args), Level.PRODUCT
+            case "div":
+                return self._quotient(*args)
+            case "pow":
+                return self._power(*args), Level.POWER
+            case "exp":
+                return self._exponential(args[0])
+            case "sqrt":
+                inside = self.show(args[0])
+                is_short = _is_short(inside)
+                return rf"\sqrt{{{inside}}}" if is_short else self.bracket(
+                    inside
+                ) + "^{1/2}", Level.POWER
+            case "factorial":
+                return self.show(args[0], Level.ATOM) + "!", Level.POWER
+            case "sum" | "integral" | "diff":
+                return self._operator(term), Level.OPEN
+            case "subs":
+                values = (node("=", *pair) for pair in zip(args[1::2], args[2::2], strict=True))
+                body = _enclosed("[", self.show(args[0]), "]")
+                return f"{body}_{{{self._script(*values)}}}", Level.POWER
+        return self._relation(term) or self._closed(term), Level.ATOM
+
+    def _script(self, *terms: Term) -> str:
+        outer, self.is_raised = self.is_raised, True
+        shown = ", ".join(self.each(terms))
+        self.is_raised = outer
+        return shown
+
+    def _product(self, factors: tuple[Term, ...]) -> str:
+        shown = self.each(factors, lambda factor: self.show(factor, Level.PRODUCT))
+        product = [shown[0]]
+        for factor in shown[1:]:
+            is_numeric = re.match(r"(\\frac\{)?[0-9]", factor)
+            is_long = not _is_short(factor, _EXPONENT_WIDTH)
+            product += [r" \cdot " if is_numeric else r"\allowbreak " if is_long else " ", factor]
+        return "".join(product)
+
+    def _quotient(self, above: Term, below: Term) -> Printed:
+        (p, p_level), (q, q_level) = self.printed(above), self.printed(below)
+        if not self.is_raised and _is_short(p) and _is_short(q):
+            return self.fraction(p, q)
+        p = p if p_level >= Level.PRODUCT else self.bracket(p)
+        q = q if q_level >= Level.POWER else self.bracket(q)
+        return f"{p}/{q}", Level.OPEN
+
+    def _power(self, base: Term, exponent: Term) -> str:
+        is_whole = exponent.op == "num" and exponent.value.q == 1 and exponent.value > 0
+        if base.op in _SQUARED_BY_NAME and is_whole:
+            name = _raised(_FUNCTIONS[base.op], self._script(exponent))
+            return name + self.bracket(self.show(base.args[0]))
+        shown, level = self.printed(base)
+        if level < Level.ATOM or base.op.startswith("log") or shown == "e":
+            shown = self.bracket(shown)
+        return _raised(shown, self._script(exponent))
+
+    def _exponential(self, exponent: Term) -> Printed:
+        if exponent is ONE:
+            return r"\mathrm{e}", Level.ATOM
+        if exponent.depth <= 4 and _is_short(shown := self._script(exponent), _EXPONENT_WIDTH):
+            return _raised(r"\mathrm{e}", shown), Level.POWER
+        return r"\exp" + self.bracket(self.show(exponent)), Level.ATOM
+
+    def _operator(self, term: Term) -> str:
+        body, x, *rest = term.args
+        if term.op == "diff":
+            body, x, order = repeated_derivative(term)
+            times = f"^{{{order}}}" * (order > 1)
+            below = _raised(self.show(x), str(order)) if times else self.show(x)
+            return rf"\frac{{\partial{times}}}{{\partial {below}}} {self.show(body, Level.POWER)}"
+        if term.op == "integral":
+            ends = f"_{{{self._script(rest[0])}}}^{{{self._script(rest[1])}}}"
+            return rf"\int{ends} {self.show(body, Level.PRODUCT)} \,\mathrm{{d}}{self.show(x)}"
+        if rest[0].op == "set":
+            limits = f"_{{{self._script(node('in', x, rest[0]))}}}"
+        else:
+            first, last = rest[0].args
+            limits = f"_{{{self._script(node('=', x, first))}}}^{{{self._script(last)}}}"
+        return rf"\sum{limits} {self.show(body, Level.OPEN)}"
+
+    def _relation(self, term: Term) -> str:
+        args = term.args
+        match term.op:
+            case "define" | "operator":
+                return f"{self.show(head(term))} = {self.body(term)}"
+            case "in":
+                return r" \in ".join(self.each(args))
+            case "integer":
+                return rf"{self.listed(args)} \in \mathbb{{Z}}"
+            case "large":
+                return rf"{self.listed(args)} \to \infty"
+            case "O":
+                return self.order(term, "O")
+            case "psd":
+                return rf"{self.listed(args)} \succeq 0"
+            case shape if shape in SHAPES:
+                return rf"{self.show(args[0])} \text{{ is {shape} in }} {self.show(args[1])}"
+        return ""
+
+    def _closed(self, term: Term) -> str:
+        args = term.args
+        match term.op:
+            case "var":
+                return self._name(term.name)
+            case "pi":
+                return r"\pi"
+            case "call":
+                return self._call(args[0], args[1:])
+            case "abs" | "floor" | "ceil":
+                opening, closing = _ENCLOSED[term.op]
+                return _enclosed(opening, self.listed(args), closing)
+            case "binomial":
+                return rf"\binom{{{self.show(args[0])}}}{{{self.show(args[1])}}}"
+            case "KL":
+                return r"\operatorname{KL}" + self.bracket(r" \,\|\, ".join(self.each(args)))
+            case "expect":
+                mean = rf"\mathbb{{E}}_{{{self.show(args[1])} \sim \mathcal{{N}}(0,1)}}"
+                return mean + _enclosed("[", self.show(args[0]), "]")
+            case "root":
+                x, ends = self.show(args[1]), self.bracket(self.listed(args[2:]))
+                return self.bracket(
+                    rf"\text{{the }} {x} \in {ends} \text{{ with }} {self.show(args[0])}"
+                )
+            case "cases":
+                return self._cases(args)
+            case "uncovered":
+                return r"\text{(no case applies)}"
+            case "set":
+                return _enclosed(r"\{", self.listed(args), r"\}")
+            case "range":
+                return rf"\{{{self.show(args[0])}, \dots, {self.show(args[1])}\}}"
+            case "matrix":
+                rows = self.each(args, lambda row: " & ".join(self.each(row.args)))
+                return _environment("pmatrix", rows)
+        if term.op.startswith("polygamma"):
+            name = rf"\psi^{{({int(term.op.removeprefix('polygamma'))})}}"
+        else:
+            name = _FUNCTIONS.get(term.op, rf"\operatorname{{{re.sub('[^A-Za-z]', '', term.op)}}}")
+        return name + self.bracket(self.listed(args))
+
+    def _name(self, name: str) -> str:
+        return self.notation.get(name) or name_tex(name)
+
+    def _call(self, definition: Term, args: tuple[Term, ...]) -> str:
+        template = self._name(definition.name)
+        if not args:
+            return template
+        if "#" not in template:
+            opening, closing = "[]" if definition.op == "operator" else "()"
+            return template + _enclosed(opening, self.listed(args), closing)
+        shown = {f"#{i}": self.printed(arg) for i, arg in enumerate(args, 1)}
+
+        def argument(match: re.Match[str]) -> str:
+            inside, level = shown.get(match[0], ("?", Level.ATOM))
+            self.parts_left -= len(inside) // 100
+            is_enclosed = _OPENS.search(template, 0, match.start()) and _CLOSES.match(
+                template, match.end()
+            )
+            return f" {inside} " if is_enclosed or level == Level.ATOM else self.bracket(inside)
+
+        return re.sub("#[1-9]", argument, template) if self.parts_left > 0 else self.signs["…"]
+
+    def _cases(self, args: tuple[Term, ...]) -> str:
+        pairs = zip(args[::2], args[1::2], strict=False)
+        rows = [
+            rf"{self.show(value)} & \text{{{'else if' if i else 'if'} }} {self.show(condition)}"
+            for i, (condition, value) in enumerate(pairs)
+        ]
+        rows += [rf"{value} & \text{{otherwise}}" for value in self.each(args[2 * len(rows) :])]
+        return _environment("cases", rows)
+
+
+def _environment(name: str, rows: list[str]) -> str:
+    # The empty braces keep \\ from taking a row that starts with [ for its own argument.
+    return rf"\begin{{{name}}} " + r" \\{} ".join(rows) + rf" \end{{{name}}}"
