@@ -43,13 +43,13 @@ def _between(body: Term, t: str, a: Interval, b: Interval, region: Region) -> In
 def _values(body: Term, t: str, where: Interval, region: Region) -> Interval:
     try:
         return region.within({t: where}).enclose(body)
-    except Empty:
+    except Empty:  # perhaps only in a case that is never reached
         return REALS
 
 
 def _quadrature(body: Term, t: str, a: fmpq, b: fmpq, region: Region) -> Interval:
     program = Program([body], frozenset([t]))
-    known = [None if t in leaf.free else region.enclose(leaf).ball() for leaf in program.leaves]
+    known = [None if t in x.free else _values(x, t, REALS, region).ball() for x in program.leaves]
     fixed = [acb("nan" if ball is None else ball) for ball in known]
     is_t = [leaf.op == "var" and leaf.name == t for leaf in program.leaves]
 

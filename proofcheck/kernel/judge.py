@@ -109,8 +109,8 @@ def _bounds(certificate: Certificate) -> _Bounds:
     return bounds
 
 
-def _beyond(statement: Statement, threshold: Term) -> tuple[Fact, ...]:
-    return tuple(Fact(sub(var(name), threshold), ">=") for name in statement.large)
+def beyond(statement: Statement, threshold: Term | None) -> tuple[Fact, ...]:
+    return tuple(Fact(sub(var(name), threshold), ">=") for name in statement.large if threshold)
 
 
 def _hold(statement: Statement, conditions: tuple[Condition, ...], point: Point) -> list[Goal]:
@@ -120,7 +120,7 @@ def _hold(statement: Statement, conditions: tuple[Condition, ...], point: Point)
 def in_domain(statement: Statement, point: Point, threshold: Term | None = None) -> list[Goal]:
     """The hypotheses have values at the point, and are true."""
     goals = [g for h in statement.hypotheses for g in _hold(statement, h.conditions, point)]
-    facts = (*statement.facts, *(_beyond(statement, threshold) if threshold else ()))
+    facts = (*statement.facts, *beyond(statement, threshold))
     return goals + [Goal((), fact.at(point)) for fact in facts]
 
 
@@ -131,16 +131,24 @@ def everywhere(
     if sorted(order) != list(range(len(statement.hypotheses))):
         raise Rejected("the order of the hypotheses is not a permutation")
     names = frozenset(statement.variables)
-    given, goals = _beyond(statement, threshold), []
+    given, goals = beyond(statement, threshold), []
     for hypothesis in (statement.hypotheses[k] for k in order):
         goals += goals_for(given, hypothesis.conditions, names)
         given = tuple(dict.fromkeys((*given, *hypothesis.facts)))
     goals += goals_for(given, statement.conditions, names)
     # The threshold must have a value without being assumed to.
-    goals += goals_for(statement.facts, (*definedness(constant), *definedness(threshold)), names)
+    plain = tuple(fact for h in statement.hypotheses if not h.conditions for fact in h.facts)
+    goals += goals_for(plain, definedness(threshold), names)
+    goals += goals_for(given, definedness(constant), names)
     goals.append(Goal(given, Fact(constant, ">")))
-    for part in statement.parts:
-        goals.append(Goal(given, part.fact.at({CONSTANT.name: constant})).assuming(*part.extra))
+    needed = [case for goal in goals for case in _cases(statement, goal)]
+    return needed + claim_goals(statement, constant, threshold)
+
+
+def claim_goals(statement: Statement, constant: Term, threshold: Term) -> list[Goal]:
+    given = (*beyond(statement, threshold), *statement.facts)
+    facts = ((part.fact.at({CONSTANT.name: constant}), part.extra) for part in statement.parts)
+    goals = (Goal(given, fact).assuming(*extra) for fact, extra in facts)
     return [case for goal in goals for case in _cases(statement, goal)]
 
 
@@ -188,12 +196,13 @@ def _undefined(statement: Statement, choices: tuple[int, ...], point: Point) -> 
     facts = [*(hypothesis.facts for hypothesis in statement.hypotheses), None]
     for conditions, stated, k in zip(_condition_groups(statement), facts, choices, strict=True):
         if k >= 0:
-            # If a term in the condition has no value itself, then neither has the whole.
             asked = conditions[k].goal.at(point)
             if not conditions[k].necessary:
                 raise Rejected("the term may have a value although this condition fails")
+            goals += _hold(statement, conditions[:k], point)  # these give its terms their values
             goals += [Goal((), fact) for fact in (*asked.given, asked.fact.opposite())]
         elif stated is not None:
+            goals += _hold(statement, conditions, point)
             goals += [Goal((), fact.at(point)) for fact in stated]
     return goals
 
@@ -204,7 +213,7 @@ def _along_the_path(statement: Statement, point: Point, goals: list[Goal]) -> li
         raise Rejected("a fixed name moves along the path")
     if any(limit(point[name]) != 1 for name in statement.large):
         raise Rejected("a large variable does not tend to infinity")
-    for goal in goals:
-        if TIME.name in goal.free and not holds_eventually(goal):
-            raise Rejected("a relation is not seen to hold along the path")
-    return [goal for goal in dict.fromkeys(goals) if TIME.name not in goal.free]
+    moving = {g for g in goals if TIME.name in g.free or g.fact.kind == "vanishes"}
+    if not all(holds_eventually(goal) for goal in goals if goal in moving):
+        raise Rejected("a relation is not seen to hold along the path")
+    return [goal for goal in dict.fromkeys(goals) if goal not in moving]

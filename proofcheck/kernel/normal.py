@@ -168,8 +168,8 @@ class NormalForm(Field):
 
     def _root(self, base: Term, k: fmpq) -> Fraction:
         """base^k, for a base from `_positive_factors`."""
-        if k.q == 1:
-            return self._power(base, num(k))
+        if k.q == 1 or base is ZERO:
+            return self._power(base, num(k.ceil()))
         if base.op == "exp":
             return self.of(exp(mul(num(k), base.args[0])))
         if not self._has_room(base, k):

@@ -15,7 +15,7 @@ from .arithmetic import add, mul, neg, sub
 from .asymptotics import Asymptotics, approaching
 from .bernstein import bernstein
 from .certificate import Step
-from .conditions import definedness, goals_for, is_continuous, smoothness
+from .conditions import Condition, definedness, goals_for, is_continuous, smoothness
 from .derivative import derivative
 from .errors import Rejected
 from .functions import PRIMITIVES, apply
@@ -37,16 +37,17 @@ def _require(condition: bool, reason: str) -> None:
 
 def _defined(goal: Goal, *terms: Term) -> list[Goal]:
     """That the terms have values, apart from what the goal's own terms already need."""
-    known = {
-        c.goal for fact in (goal.fact, *goal.given) for c in definedness(fact.term) if c.necessary
-    }
-    return [
-        needed
-        for term in terms
-        for needed in goals_for(
-            goal.given, (c for c in definedness(term) if c.goal not in known), term.free
+
+    def asked(term: Term) -> dict[tuple[Goal, frozenset[str]], Condition]:
+        return {(c.goal, c.goal.free - term.free): c for c in definedness(term)}
+
+    known = {key for fact in (goal.fact, *goal.given) for key in asked(fact.term)}
+    goals = []
+    for term in terms:
+        goals += goals_for(
+            goal.given, (c for k, c in asked(term).items() if k not in known), term.free
         )
-    ]
+    return list(dict.fromkeys(goals))
 
 
 def _same(goal: Goal, term: Term) -> None:

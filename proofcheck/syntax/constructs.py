@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel.terms import COMPARISONS, Term, node
@@ -73,19 +74,8 @@ def _sum(read: Expressions, name: Phrase, body: Phrase, index: Phrase, values: T
     k = read.variable(index)
     if name.style == "unbracketed":
         read.vocabulary.summed.add(k.name)
-    pending = [body]
-    while pending:
-        phrase = pending.pop()
-        pending += phrase.children
-        if phrase.type == "NAME" and _has_index(phrase.text, k.name):
-            problem = f"{phrase.text} is a single variable, which does not change with {k.name}"
-            raise read.source.error(problem, phrase)
-    return node("sum", read.binding([k.name]).number(body), k, values)
-
-
-def _has_index(name: str, index: str) -> bool:
-    subscripts = name.rstrip("'").split("_")[1:]
-    return any(index == part or (len(part) <= 2 and index in part) for part in subscripts)
+    inside = replace(read.binding([k.name]), indices=read.indices | {k.name})
+    return node("sum", inside.number(body), k, values)
 
 
 def _subs(read: Expressions, body: Phrase, pairs: list[Phrase]) -> Term:

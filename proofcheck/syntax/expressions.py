@@ -29,6 +29,7 @@ class Expressions:
     source: Source
     vocabulary: Vocabulary
     bound: frozenset[str] = frozenset()
+    indices: frozenset[str] = frozenset()  # the bound names that a sum runs over
     depth: int = 0
 
     def binding(self, names: Iterable[str]) -> Expressions:
@@ -155,6 +156,9 @@ class Expressions:
             raise self.source.error(problem, phrase)
         if (meaning := self._meaning(name)) is not None:
             return node("call", meaning) if meaning.op in DEFINITIONS else meaning
+        if self.indices and (index := self.indices & _subscripts(name)):
+            problem = f"{name} is a single variable, which does not change with {min(index)}"
+            raise self.source.error(problem, phrase)
         words.variables.setdefault(name, (self.source, phrase))
         if name not in self.bound:
             words.free.setdefault(name, (self.source, phrase))
@@ -213,6 +217,12 @@ class Expressions:
         if definition:
             return node("call", definition, *values)
         return applied(function, *values)
+
+
+def _subscripts(name: str) -> set[str]:
+    """For x_ij they are ij, i and j."""
+    parts = name.rstrip("'").split("_")[1:]
+    return {*parts, *(letter for part in parts if len(part) == 2 for letter in part)}
 
 
 def _looks_like_operator(name: Phrase) -> bool:

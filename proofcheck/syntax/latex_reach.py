@@ -1,8 +1,10 @@
 r"""What LaTeX leaves to the eye: how far a \sum or \int reaches, and what a wide gap parts."""
 
 from .brackets import ENDS_OPERAND, pair_brackets
-from .tokens import MAX_NESTING, Phrase, Source, listed
+from .tokens import Phrase, Source, listed
 
+_MAX_SUMS = 64
+_MAX_REPEATED = 2000  # tokens of a set, which each variable of a sum gets a copy of
 _ENDS_SIDE = ("RELATION", "AND", "COMMA", "CLAUSE")
 
 
@@ -10,8 +12,8 @@ def settle_reach(tokens: list[Phrase], source: Source) -> list[Phrase]:
     tokens = _without_gaps(tokens, source)
     pair_brackets(tokens, source)
     operators = [i for i, token in enumerate(tokens) if token.style == "unbracketed"]
-    if len(operators) > MAX_NESTING:
-        raise source.error(f"at most {MAX_NESTING} sums and integrals can be read", 0)
+    if len(operators) > _MAX_SUMS:
+        raise source.error(f"at most {_MAX_SUMS} sums and integrals can be read", 0)
     has_integral = any(tokens[i].text == "integral" for i in operators)
     for i in reversed(operators):
         lower, upper = (settle_reach(limit.children, source) for limit in tokens[i].children)
@@ -79,7 +81,7 @@ def _sum(
         return end, [tokens[i], *listed("(", [body, lower[:1], lower[2:], upper], *place)]
     member = next((j for j, token in enumerate(lower) if token.means("RELATION", "in")), 0)
     commas = all(token.type == "COMMA" for token in lower[1:member:2])
-    if upper or member % 2 == 0 or member > 16 or not commas:
+    if upper or member % 2 == 0 or member * len(lower) > _MAX_REPEATED or not commas:
         raise source.error(r"write \sum_{k=1}^{9} or \sum_{x \in \{a, b\}}", tokens[i])
     for x in reversed(lower[:member:2]):
         body = [tokens[i], *listed("(", [body, [x, *lower[member:]]], *place)]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from proofcheck.kernel.terms import ZERO, Term, node
 
 from .names import PROPERTIES
-from .tokens import Phrase
+from .tokens import MAX_LENGTH, Phrase
 from .written import conjunction, joined, matrix
 
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ def _spread(read: Expressions, phrase: Phrase) -> Iterator[Phrase]:
         goes_on = separator is not None and separator.type == "COMMA"
         if item.type == "NAME" and goes_on:
             names.append(item)
+            if len(names) * len(read.source.text) > 4 * MAX_LENGTH:
+                raise read.source.error("too many names share one relation", item)
             continue
         if item.type == "NAME" and last:
             yield from (_with_side(last, -1, name) for name in (*names, item))
@@ -90,6 +92,8 @@ def _chain(read: Expressions, parts: list[Phrase]) -> Term:
     for sign, following in pairwise(signs):
         if sign.text in ("in", "⪰") or following.text == "⪰" or sign.text == following.text == "!=":
             raise read.source.error("these cannot form a chain; join them with 'and'", following)
+    if {"up", "down"} <= {_DIRECTIONS.get(sign.text) for sign in signs}:
+        raise read.source.error("a chain runs one way; join its parts with 'and'", signs[-1])
     if signs[0].text == "⪰":
         if read.number(rest[1]) is not ZERO:
             raise read.source.error("only a matrix ⪰ 0 can be read", rest[1])

@@ -206,6 +206,7 @@ def test_ambiguity_is_judged_over_the_whole_statement():
         ("root(x^2 - 2, x, 0, 2) > 1", 13, "expected a comparison"),
         ("psd([[1, 2]])", 5, "square"),
         ("a != b != c", 8, "chain"),
+        ("a < b > c", 7, "one way"),
         ("x \x1b[2J < 1", 3, "U+001B"),
     ],
 )
@@ -230,6 +231,7 @@ def test_errors_point_at_the_column(claim, column, cause):
         "9" * 20_000,
         "x+" * 100_000 + "x",
         "x" * 1000,
+        "x," * 20_000 + "x < " + "y+" * 20_000 + "y and y",
         "diff(x, x, 999999)",
     ],
     ids=lambda side: side[:12],

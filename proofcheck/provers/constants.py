@@ -1,0 +1,70 @@
+"""Goals about numbers: more precision, and exact arguments where no precision is enough."""
+
+from __future__ import annotations
+
+from proofcheck.kernel.arithmetic import add, div, mul, sub
+from proofcheck.kernel.certificate import Step
+from proofcheck.kernel.functions import apply
+from proofcheck.kernel.goals import Fact, Goal
+from proofcheck.kernel.normal import normal_form
+from proofcheck.kernel.region import region
+from proofcheck.kernel.terms import ONE, ZERO, subterms
+from proofcheck.kernel.tidy import at
+
+from . import probes
+from .search import Search
+from .shapes import radical_parts
+
+_PRECISIONS = (512, 4096, 16384)
+
+
+def by_precision(search: Search, goal: Goal) -> Step | None:
+    if goal.fact.term.free and all(fact.term.free for fact in goal.given):
+        return None
+    slow = probes.has_integral(goal.fact.term)
+    for bits in _PRECISIONS[: 1 if slow else 2 + (search.effort > 0)]:
+        if region(goal.given, bits).proves(goal.fact):
+            return Step("enclosure", (bits,))
+    return None
+
+
+def by_false_hypothesis(search: Search, goal: Goal) -> Step | None:
+    for fact in goal.given:
+        if (
+            not fact.term.free
+            and not region().proves(fact)
+            and probes.vanishes(probes.value(fact.term, {}))
+        ):
+            if fact.kind in (">", "!="):
+                others = tuple(other for other in goal.given if other != fact)
+                zero = Fact(fact.term, "=")
+                if search.solve(Goal(others, zero)):
+                    return search.by(
+                        goal, "have", zero, then=[lambda g: search.by(g, "identity"), search.solve]
+                    )
+    return None
+
+
+def by_exact_zero(search: Search, goal: Goal) -> Step | None:
+    """A number that looks like zero: through its conjugate, its sine, or the equation of a root."""
+    term, kind = goal.fact
+    if kind not in (">=", "="):
+        return None
+    parts = list(subterms(term))
+    for root in (part for part in parts if part.op == "root"):
+        if Fact(at(root.args[0], {root.args[1].name: root}), "=") not in goal.given:
+            return search.by(goal, "solves", root)
+    if term.free or not probes.vanishes(probes.value(term, {})):
+        return None
+    if kind == ">=":
+        return search.having(goal, [Fact(term, "=")], search.solve)
+    if any(part.op in ("atan", "asin", "acos") for part in parts) and term.op != "sin":
+        return search.by(goal, "monotone", "asin", apply("sin", term), ZERO)
+    form = normal_form(term, region(goal.given))
+    for a, b, root, _ in radical_parts(form.spell(form.value.top)):
+        conjugate = sub(a, mul(b, root))
+        if probes.sign(probes.value(conjugate, {})):
+            norm = mul(add(a, mul(b, root)), conjugate)
+            rest = div(ONE, mul(conjugate, form.spell(form.value.bottom)))
+            return search.by(goal, "product", norm, rest)
+    return None

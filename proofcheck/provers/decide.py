@@ -1,0 +1,103 @@
+"""Deciding a statement: look for a counterexample and a proof in turn, ever harder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from proofcheck.kernel.certificate import Certificate, Verdict
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.judge import judge
+from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import Term
+
+from .hints import Hint
+from .proofs import proof
+from .refutations import counterexample
+from .search import OutOfTime, Search
+from .strategy import new_search
+
+MAX_EFFORT = 5
+_METHODS = {
+    "identity": "exact algebra",
+    "product": "exact algebra",
+    "total": "exact algebra",
+    "bernstein": "Bernstein coefficients",
+    "subdivide": "Taylor forms",
+    "slope": "derivative signs",
+    "monotone": "monotone functions",
+    "lemma": "change of variable",
+    "premise": "earlier claims",
+    "isolate": "root isolation",
+}
+
+
+class Stuck(NamedTuple):
+    reason: str
+    near: dict[str, float]
+    advice: str
+
+
+class Decision(NamedTuple):
+    verdict: Verdict
+    certificate: Certificate | None = None
+    stuck: Stuck | None = None
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        if self.certificate is None:
+            return ()
+        if self.verdict != Verdict.PROVED:
+            return ("asymptotics along a path" if self.certificate.is_path else "exact evaluation",)
+        rules = {step.rule for proof in self.certificate.steps for step in proof.walk()}
+        names = tuple(dict.fromkeys(name for rule, name in _METHODS.items() if rule in rules))
+        return names or ("interval arithmetic",)
+
+
+def decide(
+    statement: Statement,
+    *,
+    timeout: float,
+    hints: Sequence[Hint] = (),
+    constant: Term | None = None,
+) -> Decision:
+    """`constant` is one to try first for an O(...)."""
+    search = new_search(timeout)
+    try:
+        for certificate in filter(None, _attempts(search, statement, hints, constant)):
+            try:
+                judge(certificate)
+            except Rejected:  # a prover's mistake costs a verdict, and nothing more
+                continue
+            return Decision(certificate.verdict, certificate)
+        reason = "no method applies"
+    except OutOfTime:
+        reason = f"not decided in {timeout:g} s"
+    return Decision(Verdict.UNKNOWN, stuck=_stuck(search, statement, reason))
+
+
+def _attempts(
+    search: Search, statement: Statement, hints: Sequence[Hint], constant: Term | None
+) -> Iterator[Certificate | None]:
+    if statement.has_constant or statement.large:
+        from .orders import order_attempts
+
+        yield from order_attempts(search, statement, hints, constant)
+        return
+    for search.effort in range(MAX_EFFORT):
+        if search.effort == 0:
+            yield counterexample(search, statement, thorough=False)
+        yield proof(search, statement, hints)
+        yield counterexample(search, statement, thorough=True)
+
+
+def _stuck(search: Search, statement: Statement, reason: str) -> Stuck:
+    names = set(statement.variables)
+    stalls = (
+        stall.point for stall in reversed(search.stalls) if names and names <= set(stall.point)
+    )
+    near = {x: float(value) for x, value in next(stalls, {}).items() if x in names}
+    advice = (
+        "allow more time, bound the variables, leave some room in a tight bound, or give a hint"
+    )
+    return Stuck(reason, near, advice)

@@ -1,0 +1,151 @@
+"""The state of one search, and the way tactics call the kernel's rules and each other."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from flint import arb
+
+from proofcheck.kernel.certificate import Step
+from proofcheck.kernel.errors import Rejected, TooLarge
+from proofcheck.kernel.goals import Fact, Goal
+from proofcheck.kernel.region import region
+from proofcheck.kernel.rules import subgoals
+from proofcheck.kernel.terms import Term
+
+from .probes import Probes
+
+Tactic = Callable[["Search", Goal], Step | None]
+Solver = Callable[[Goal], Step | None]
+MAX_NESTING = 48
+ENCLOSURE = Step("enclosure")
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Stall(NamedTuple):
+    """Where a tactic could get no further."""
+
+    goal: Goal
+    point: dict[str, arb]
+
+
+class Search:
+    """Budgets count work, not time, so the same input gives the same certificate."""
+
+    def __init__(self, tactics: Sequence[Tactic], timeout: float) -> None:
+        self.tactics = tactics
+        self.deadline = time.monotonic() + timeout
+        self.effort = 0
+        self.stalls: list[Stall] = []
+        self.memory: dict[Any, Any] = {}  # for tactics that resume their work at a higher effort
+        self._proofs: dict[Goal, Step] = {}
+        self._failures: dict[Goal, int] = {}
+        self._probes: dict[tuple[tuple[Fact, ...], frozenset[str]], Probes] = {}
+        self._nesting = 0
+
+    def tick(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise OutOfTime
+
+    def budget(self, base: int) -> int:
+        return int(base * 5**self.effort)
+
+    def probes(self, goal: Goal) -> Probes:
+        key = goal.given, goal.free
+        if key not in self._probes:
+            self._probes[key] = Probes(*key)
+        return self._probes[key]
+
+    def sign(self, goal: Goal, term: Term) -> int:
+        """The sign that a term appears to have under the goal's hypotheses, or 0."""
+        values = region(goal.given).enclose(term)
+        if values.lo >= 0 or values.hi <= 0:
+            return 1 if values.lo >= 0 else -1
+        return self.probes(goal.showing(term, ">=")).sign(term)
+
+    def solve(self, goal: Goal) -> Step | None:
+        if goal in self._proofs:
+            return self._proofs[goal]
+        self.tick()
+        if region(goal.given).proves(goal.fact):
+            return self._proofs.setdefault(goal, ENCLOSURE)
+        if self._failures.get(goal, -1) >= self.effort or self._nesting >= MAX_NESTING:
+            return None
+        self._failures[goal] = self.effort  # also stops a goal from resting on itself
+        if self.looks_false(goal):
+            return None
+        self._nesting += 1
+        try:
+            return self.first(goal, *self.tactics)
+        finally:
+            self._nesting -= 1
+
+    def is_proved(self, goal: Goal) -> bool:
+        return goal in self._proofs
+
+    def remember(self, goal: Goal, proof: Step) -> None:
+        self._proofs[goal] = proof
+
+    def looks_false(self, goal: Goal) -> bool:
+        if (point := self.probes(goal).against(goal.fact)) is not None:
+            self.stalls.append(Stall(goal, point))
+        return point is not None
+
+    def first(self, goal: Goal, *tactics: Tactic) -> Step | None:
+        for tactic in tactics:
+            self.tick()
+            try:
+                if proof := tactic(self, goal):
+                    return self._proofs.setdefault(goal, proof)
+            except (Rejected, TooLarge):
+                continue
+        return None
+
+    def by(self, goal: Goal, rule: str, *args: Any, then: Sequence[Solver] = ()) -> Step | None:
+        """Apply a rule and prove what it leaves; the last goals with the solvers in `then`."""
+        try:
+            goals = subgoals(goal, rule, args)
+        except (Rejected, TooLarge):
+            return None
+        solvers = [self.solve] * (len(goals) - len(then)) + list(then)
+        children = []
+        for subgoal, solver in zip(goals, solvers, strict=True):
+            if not (child := solver(subgoal)):
+                return None
+            children.append(child)
+        return Step(rule, args, tuple(children))
+
+    def having(self, goal: Goal, facts: Sequence[Fact], then: Solver) -> Step | None:
+        """Prove the facts, and then the goal with their help."""
+        if not facts:
+            return then(goal)
+        return self.by(goal, "have", facts[0], then=[lambda g: self.having(g, facts[1:], then)])
+
+    def rewriting(self, goal: Goal, term: Term, then: Solver | None = None) -> Step | None:
+        """Prove the goal about an equal term."""
+        solver = then or self.solve
+        return (
+            solver(goal)
+            if term is goal.fact.term
+            else self.by(goal, "product", term, then=[solver])
+        )
+
+    def generalizing(
+        self, goal: Goal, general: Goal, values: dict[str, Term], then: Solver | None = None
+    ) -> Step | None:
+        """Prove a general goal, of which this one is the case at `values`."""
+        if not (proof := (then or self.solve)(general)):
+            return None
+        args = general.given, general.fact, tuple(values.items())
+        _, *sides, last = subgoals(goal, "lemma", args)
+        children = [
+            proof,
+            *map(self.solve, sides),
+            self.rewriting(last, general.fact.at(values).term),
+        ]
+        return Step("lemma", args, tuple(filter(None, children))) if all(children) else None

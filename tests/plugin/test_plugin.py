@@ -1,0 +1,35 @@
+import subprocess
+import sys
+
+
+def run_pytest(folder, *arguments):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+
+
+def test_a_paper_passes_under_xdist_and_a_changed_one_fails(proofcheck_command, tmp_path):
+    paper = tmp_path / "my-paper"
+    proofcheck_command("init", paper)
+    assert "12 passed, 1 skipped, 1 xfailed" in run_pytest(tmp_path, "-n", "2")
+
+    module = paper / "lemma_1.py"
+    changed = module.read_text().replace("0.55", "0.5").replace('"covariance"', '"renamed"')
+    module.write_text(changed.replace("= M(t)^2 - 1", ">= M(t)^2 - 1"))
+    out = run_pytest(tmp_path, "my-paper", "-k", "lemma-1 or stale")
+    assert "4 failed, 3 passed" in out
+    assert all(word in out for word in ("left side", "missing ", "stale ", "NOT AS STATED"))
+
+
+def test_a_file_without_a_lock_is_collected_when_named(write_paper):
+    path = write_paper('lemma.claim("true", "1 < 2")\nlemma.claim("false", "2 < 1")')
+    assert "1 failed, 1 passed" in run_pytest(path.parent, path.name)
+
+
+def test_other_projects_import_nothing_of_the_toolkit(tmp_path):
+    (tmp_path / "setup.py").write_text("raise SystemExit")
+    (tmp_path / "test_other.py").write_text(
+        "import sys\ndef test():\n"
+        "    assert 'proofcheck.pytest_plugin' in sys.modules\n"
+        "    assert not {'flint', 'proofcheck.claims', 'proofcheck.kernel'} & set(sys.modules)\n"
+    )
+    assert "1 passed" in run_pytest(tmp_path)
