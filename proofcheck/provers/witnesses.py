@@ -45,6 +45,13 @@ class Hunt:
                 yield point
             seen.add(key)
 
+    def lowest(self) -> Iterator[Point]:
+        """Points at which the goal's term is nearly least."""
+        simple = self.landscape.simple_points(400, self._landmarks())
+        yield from self._rounded(simple[:, np.argsort(self._absolute(*simple))[:1]], [1e-13])
+        ends = self.landscape.minima(self._absolute, 2000, 8, 60)[0]
+        yield from self._rounded(ends[:, :2], [1e-4, 1e-8, 1e-13])
+
     def _quick(self) -> Iterator[Point]:
         simple = self.landscape.simple_points(400, self._landmarks())
         margins, errors = self._margins(simple)
