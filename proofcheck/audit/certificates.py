@@ -1,12 +1,13 @@
 """Writes the certificates of an audit, each under the id of its claim."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from proofcheck.errors import InputError
-from proofcheck.kernel.files import dumps
+from proofcheck.kernel.files import FORMAT, dumps
 
 from .output import write_atomically
 from .results import Audit, ClaimResult, Result
@@ -33,3 +34,15 @@ def write_certificates(audits: Iterable[Audit], folder: Path) -> None:
             (folder / name).unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"cannot write in {folder}: {error.strerror}") from None
+
+
+def prune_certificates(audit: Audit, folder: Path) -> None:
+    """Remove those of claims that the paper no longer has. Other files stay."""
+    claims = (*audit.claims, *audit.supporting_claims)
+    current = {folder / name for claim in claims for name, _ in certificate_files(claim)}
+    for path in set(folder.rglob("*.json")) - current:
+        with suppress(FileNotFoundError, IsADirectoryError):
+            with path.open("rb") as file:
+                is_certificate = FORMAT.encode() in file.read(64)
+            if is_certificate:
+                path.unlink()

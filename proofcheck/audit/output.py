@@ -8,16 +8,17 @@ from secrets import token_hex
 from proofcheck.errors import InputError
 
 
-def write_atomically(path: Path, content: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """A full disk, Ctrl-C or a second run leaves either the old file or the new one."""
+    data = content.encode() if isinstance(content, str) else content
     target = Path(os.path.realpath(path))
     unfinished = target.with_name(f".{token_hex(8)}.tmp")
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-            path.write_text(content, encoding="utf-8")
+            path.write_bytes(data)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_text(content, encoding="utf-8", newline="\n")
+        unfinished.write_bytes(data)
         unfinished.replace(target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

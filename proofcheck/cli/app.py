@@ -25,6 +25,7 @@ app = typer.Typer(
 )
 app.command()(papers.init)
 app.command()(papers.check)
+app.command()(papers.report)
 app.command(context_settings=_MINUS_SIGNS)(questions.prove)
 app.command(context_settings=_MINUS_SIGNS)(questions.bound)
 app.command()(papers.recheck)

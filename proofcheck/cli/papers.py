@@ -90,6 +90,29 @@ def check(
     raise Exit(worst(audit.status for audit in audits))
 
 
+def report(
+    papers: Papers = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write it.")] = Path("reports"),
+    pdf: Annotated[bool, Option("--pdf", help="Build the PDF too, with pdflatex.")] = False,
+) -> None:
+    """Check papers, and write a LaTeX report, macros and certificates for each."""
+    started = time.monotonic()
+    from proofcheck.audit.papers import audit_papers
+    from proofcheck.render.report.files import write_report
+    from proofcheck.render.terminal import audit_lines, summary
+
+    loaded = {paper.path: paper for paper in load_papers(papers)}
+    with progress_bar("Checking") as progress:
+        audits = audit_papers(list(loaded.values()), progress=progress)
+    for audit in audits:
+        if audit.status:
+            show(audit_lines(audit, quiet=True))
+        for path in write_report(loaded[audit.path], audit, out, pdf):
+            show([f"Wrote {path}"])
+    show([summary(audits, time.monotonic() - started)])
+    raise Exit(worst(audit.status for audit in audits))
+
+
 def _assignments(settings: list[str]) -> dict[str, str]:
     values: dict[str, str] = {}
     for setting in settings:

@@ -17,6 +17,7 @@ from .tex_names import name_tex
 
 Notation = Mapping[str, str]
 
+AND = r",\quad\allowbreak "
 _UNBROKEN_WIDTH = 48  # in signs, about half a line
 _EXPONENT_WIDTH = 12
 _SQUARED_BY_NAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
@@ -58,15 +59,15 @@ def statement_tex(statement: Statement, notation: Notation | None = None) -> str
     return shown
 
 
-def _width(shown: str) -> int:
+def width(shown: str) -> int:
     """Roughly how many signs wide this prints."""
     return len(
         re.sub(r"\\(?:left|right|frac|bar|math..|allowbreak)|[\s{}^_]|(?<=\\)\w+", "", shown)
     )
 
 
-def _is_short(shown: str, width: int = _UNBROKEN_WIDTH) -> bool:
-    return len(shown) < 20 * width and _width(shown) <= width
+def _is_short(shown: str, most: int = _UNBROKEN_WIDTH) -> bool:
+    return len(shown) < 20 * most and width(shown) <= most
 
 
 def _enclosed(opening: str, inside: str, closing: str) -> str:
@@ -85,7 +86,7 @@ class _Tex(Printer):
     signs: ClassVar = {
         **{sign: f" {sign} " for sign in "+-<>="},
         **{"<=": r" \le ", ">=": r" \ge ", "!=": r" \ne ", "…": r"\dots "},
-        **{"and": r",\quad\allowbreak ", ",": r",\allowbreak "},
+        **{"and": AND, ",": r",\allowbreak "},
     }
 
     def __init__(self, notation: Notation | None) -> None:

@@ -1,0 +1,155 @@
+"""What the templates ask about a paper: what goes where, and how each formula reads."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from proofcheck.audit.certificates import certificate_files
+from proofcheck.audit.results import Audit, ClaimResult, ErratumResult, LemmaResult, Series
+from proofcheck.kernel.certificate import Verdict
+from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import ZERO, Term, node, num, var
+from proofcheck.syntax.layout import readable
+from proofcheck.syntax.printer import head
+from proofcheck.syntax.tex import relations_tex, tex, width
+
+from .formulas import LINE
+from .graph import MOST_NODES, Layout, layout
+
+_LONGEST_DERIVED = 2 * LINE
+
+
+@dataclass
+class Outline:
+    audit: Audit
+    defined: list[Term] = field(default_factory=list)  # in the order in which they were printed
+    _meaning: dict[str, Term] = field(default_factory=dict)
+
+    def key(self, part: LemmaResult | ClaimResult) -> str:
+        """The id by which this paper's `uses` and supports name it."""
+        return part.id if part.paper == self.audit.paper else f"{part.paper}:{part.id}"
+
+    @cached_property
+    def lemmas(self) -> dict[str, LemmaResult]:
+        return {self.key(lemma): lemma for lemma in (*self.audit.lemmas, *self.audit.supporting)}
+
+    @cached_property
+    def claims(self) -> dict[str, ClaimResult]:
+        return {self.key(c): c for lemma in self.lemmas.values() for c in lemma.claims}
+
+    @cached_property
+    def anchors(self) -> dict[str, str]:
+        """Labels for TeX, which cannot take an author's ids."""
+        return {key: f"at{k}" for k, key in enumerate((*self.lemmas, *self.claims))}
+
+    def lemma_of(self, key: str) -> LemmaResult:
+        return self.lemmas[key.partition("/")[0]]
+
+    def by_lemma(self, keys: Iterable[str]) -> list[tuple[LemmaResult, list[ClaimResult]]]:
+        """In the order of the paper. A lemma that is named as a whole comes without claims."""
+        groups: dict[str, list[ClaimResult]] = {}
+        known = (key for key in keys if key in self.anchors)
+        for key in sorted(known, key=lambda key: int(self.anchors[key][2:])):
+            groups.setdefault(key.partition("/")[0], []).extend(
+                filter(None, [self.claims.get(key)])
+            )
+        order = sorted(groups, key=lambda key: int(self.anchors[key][2:]))
+        return [(self.lemmas[key], groups[key]) for key in order]
+
+    @cached_property
+    def assumptions(self) -> list[str]:
+        assumed = (item for item in self.claims.items() if item[1].verdict == Verdict.ASSUMED)
+        return [key for key, claim in assumed if not claim.as_printed]
+
+    @cached_property
+    def troubles(self) -> list[ClaimResult]:
+        return [claim for claim in self.claims.values() if not claim.ok]
+
+    @cached_property
+    def errata(self) -> dict[str, tuple[int, ErratumResult]]:
+        """Numbered, and keyed by the printed claim."""
+        return {e.printed.id: (number, e) for number, e in enumerate(self.audit.errata, 1)}
+
+    @cached_property
+    def repairs(self) -> dict[str, int]:
+        return {self.key(erratum.repaired): number for number, erratum in self.errata.values()}
+
+    def counts(self, claims: Iterable[ClaimResult]) -> Counter[str]:
+        """The printed sides of errata count as `errata` if they came out as expected."""
+        return Counter("errata" if c.as_printed and c.ok else str(c.verdict) for c in claims)
+
+    def graph(self) -> Layout | None:
+        """Of the paper's lemmas, and those of others that it uses directly."""
+        uses: dict[str, list[str]] = {}
+        for lemma in self.audit.lemmas:
+            named = (*lemma.uses, *(key for claim in lemma.claims for key in claim.uses))
+            uses[lemma.id] = [key.partition("/")[0] for key in named]
+        foreign = {key: [] for keys in uses.values() for key in keys if key not in uses}  # type: ignore[var-annotated]
+        return layout(foreign | uses) if 1 < len(uses) + len(foreign) <= MOST_NODES else None
+
+    def certificate(self, claim: ClaimResult) -> str:
+        """Its file, or for a table its folder, within the folder of its paper."""
+        names = [name for name, result in certificate_files(claim) if result.certificate]
+        name = names[0].partition("/")[2] if names else ""
+        return name.rpartition("/")[0] + "/" if name and claim.table else name
+
+    def tex(self, term: Term) -> str:
+        return tex(term, self.audit.notation)
+
+    def name(self, name: str) -> str:
+        return self.tex(var(name))
+
+    def symbol(self, definition: Term) -> str:
+        return self.tex(head(definition))
+
+    def relations(self, relations: tuple[Term, ...]) -> str:
+        return relations_tex(relations, self.audit.notation)
+
+    def brief(self, term: Term) -> str:
+        """Nothing, if derived algebra would be a wall. Statements are never cut."""
+        shown = self.tex(term)
+        return shown if width(shown) <= _LONGEST_DERIVED else ""
+
+    def derived(self, series: Series) -> str:
+        """The series as it follows from the definitions, if it is short."""
+        x = var(series.expansion.variable)
+        powers = [[], [x], *([node("pow", x, num(k))] for k in range(2, len(series.coefficients)))]
+        terms = [
+            _term_of_series(readable(coefficient.derived), powers[coefficient.power])
+            for coefficient in series.coefficients
+            if coefficient.derived is not ZERO
+        ]
+        return self.brief(node("add", *terms))
+
+    def shared_definitions(self, lemma: LemmaResult) -> list[Term]:
+        """Those that several of its claims use, which stand at its head."""
+        uses = Counter(d for claim in lemma.claims for d in _definitions(claim))
+        first = {d.name: d for d in reversed(uses)}
+        return self._unprinted(d for d, count in uses.items() if count > 1 and first[d.name] is d)
+
+    def own_definitions(self, claim: ClaimResult) -> list[Term]:
+        return self._unprinted(_definitions(claim))
+
+    def _unprinted(self, definitions: Iterable[Term]) -> list[Term]:
+        """A definition is printed once, and again only after its name has meant another thing."""
+        if not self._meaning:
+            values = {p.name: p.value for p in self.audit.parameters}
+            self._meaning = {name: node("define", v, name=name) for name, v in values.items()}
+        new = [d for d in definitions if self._meaning.get(d.name) is not d]
+        self._meaning |= {definition.name: definition for definition in new}
+        self.defined += new
+        return new
+
+
+def _definitions(claim: ClaimResult) -> tuple[Term, ...]:
+    statement = Statement((claim.constant.expression,)) if claim.constant else None
+    statement = statement or claim.result.statement
+    return statement.definitions if statement else ()
+
+
+def _term_of_series(coefficient: Term, power: list[Term]) -> Term:
+    if coefficient.op == "neg" or (coefficient.op == "num" and coefficient.value < 0):
+        size = coefficient.args[0] if coefficient.args else num(-coefficient.value)
+        return node("neg", _term_of_series(size, power))
+    return power[0] if power and coefficient is num(1) else node("mul", coefficient, *power)
