@@ -158,21 +158,49 @@ class _Axis(NamedTuple):
     interval: Interval
 
 
+def _axes(
+    exponents: list[list[int]], ranges: dict[int, Interval], free: list[int]
+) -> Iterator[_Axis]:
+    """The box, less what symmetries of the polynomial make redundant.
+
+    An even polynomial is one in x^2. If it is unchanged when x changes sign together with some
+    variables whose whole symmetric ranges are kept, each point has a mirror image with x >= 0.
+    That is so when x's parities over the monomials are a sum of theirs, modulo 2.
+    """
+    kept: list[int] = []  # a basis of those sums, as bit masks
+
+    def is_mirrored(atom: int) -> bool:
+        parities = sum(e[atom] % 2 << n for n, e in enumerate(exponents))
+        for mask in kept:
+            parities = min(parities, parities ^ mask)
+        kept.append(parities)
+        return not parities
+
+    for atom in free:
+        is_mirrored(atom)
+    for atom, interval in ranges.items():
+        degree, size = max(e[atom] for e in exponents), interval.magnitude()
+        if not any(e[atom] % 2 for e in exponents):
+            yield _Axis(atom, 2, degree // 2, size.times(size))
+        else:
+            mirrored = interval == interval.negated() and is_mirrored(atom)
+            yield _Axis(atom, 1, degree, size if mirrored else interval)
+
+
 def first_patch(goal: Goal, vector: tuple[str, ...]) -> Patch:
     polynomial, atoms = as_polynomial(goal.fact.term)
     terms = [([int(k) for k in exponents], c) for exponents, c in polynomial.terms()]
     free = [atoms.index(var(name)) for name in dict.fromkeys(vector)]
-    size = len(free) + 1
+    # The last row is for the terms of lower degree. A 1 x 1 matrix always means a scalar.
+    is_form = len(free) > 1 and all(sum(e[k] for k in free) == 2 for e, _ in terms)
+    size = len(free) + (not is_form)
     entry = {pair: n for n, pair in enumerate((i, j) for i in range(size) for j in range(i, size))}
-    axes = []
-    for axis, atom in enumerate(atoms):
-        if axis not in free and (degree := max((e[axis] for e, _ in terms), default=0)):
-            interval = region(goal.given).enclose(atom)
-            step = (
-                1 if any(e[axis] % 2 for e, _ in terms) else 2
-            )  # an even polynomial is one in x^2
-            interval = interval if step == 1 else interval.magnitude().times(interval.magnitude())
-            axes.append(_Axis(axis, step, degree // step, interval))
+    ranges = {
+        k: region(goal.given).enclose(atom)
+        for k, atom in enumerate(atoms)
+        if k not in free and any(e[k] for e, _ in terms)
+    }
+    axes = list(_axes([e for e, _ in terms], ranges, free))
     shape = (*(axis.degree + 1 for axis in axes), len(entry))
     if prod(shape) > MAX_COEFFICIENTS or any(axis.degree > MAX_DEGREE for axis in axes):
         raise Rejected("the polynomial has too many Bernstein coefficients")
