@@ -23,7 +23,7 @@ from proofcheck.syntax.written import conjuncts
 from .results import Coefficient, Counterexample, Margin, Series, Side
 
 _ORDERINGS = ("<=", "<", ">=", ">")
-_MARGIN_SECONDS = 0.5
+_MARGIN_SECONDS = 8  # far more than most need, so that a busy machine finds the same
 _MAX_COEFFICIENTS = 32
 
 
@@ -67,12 +67,13 @@ def margins(statement: Statement, over_domain: bool) -> Iterator[Margin]:
 
 
 def _least_slack(relation: Term, statement: Statement) -> Interval:
-    from proofcheck.provers.bound import bound
+    from proofcheck.provers.bound import Infimum
 
     lower, upper = relation.args if "<" in relation.op else reversed(relation.args)
     slack = node("add", upper, node("neg", lower))
-    least = bound(slack, statement.given, digits=3, timeout=_MARGIN_SECONDS).inf
-    return Interval(max(least.lo, fmpq(0)), least.hi)  # the claim is proved
+    least = Infimum(slack, statement.given, digits=3)
+    least.narrow(_MARGIN_SECONDS)
+    return Interval(max(least.range.lo, fmpq(0)), least.range.hi)  # the claim is proved
 
 
 def series(expansion: Expansion, statement: Statement) -> Series:

@@ -17,7 +17,7 @@ from proofcheck.provers.floats import Array
 from .grid import sampled
 from .sketches import Line, Region
 
-_COARSE, _FINE = 25, 61
+_COARSE, _FINE, _COLUMNS = 25, 61, 201
 _DOUBLINGS = 24
 _PLANE = ("x_of_the_plane", "y_of_the_plane")
 Slack = Callable[[Array, Array], Array]  # on the grid of two axes, with x first
@@ -40,9 +40,9 @@ def feasible_region(conditions: Mapping[str, Statement], *plane: Parameter) -> R
         for id, value in values:
             for line in _contours(xs, ys, value):
                 edges.setdefault(id, []).append(line)
-        outlines = list(
-            _outlines(xs, [_spans(ys, [v[k] for _, v in values]) for k in range(_FINE)])
-        )
+        columns = np.linspace(*window[0], _COLUMNS)
+        fine = [slack(columns, ys) for _, slack in slacks]
+        outlines = list(_outlines(columns, [_spans(ys, at_x) for at_x in np.stack(fine, axis=1)]))
     names = plane[0].name, plane[1].name
     ends = tuple(float(f"{end:.7g}") for end in window.flat)
     return Region(names, (float(point[0]), float(point[1])), ends, outlines, edges)
@@ -67,7 +67,7 @@ def _slacks(statement: Statement) -> Iterator[Slack]:
 def _window(slacks: list[Slack], point: Array, plane: tuple[Parameter, ...]) -> Array:
     """Grows from the paper's point on each side that the region reaches, and adds a border."""
     size = np.where(point != 0, abs(point), 1)[:, None]
-    reach, limits = size * np.array([-1e-5, 1e-5]), size * np.array([-1.0, 1.0])
+    reach, limits = size * np.array([-1e-5, 1e-5]), size * np.array([-4.0, 4.0])
     for k, parameter in enumerate(plane):
         if parameter.search:
             limits[k] = np.array([_value(end) for end in parameter.search]) - point[k]

@@ -8,7 +8,9 @@ from typing import Any
 from proofcheck.claims.checks import seconds
 from proofcheck.claims.reading import Options, Reading
 from proofcheck.errors import InputError
+from proofcheck.kernel.judge import failure
 from proofcheck.syntax.reader import read_expression
+from proofcheck.syntax.text import point_text, text
 
 from .results import Range, Result
 from .tasks import Fields, check_statement, result_of
@@ -90,4 +92,9 @@ def _bound(digits: int, read: Read, timeout: float) -> Fields:
     expression, given = read()
     yield {"expression": expression, "given": given}
     found = bound(expression, given, digits=digits, timeout=deadline - time.monotonic())
+    if found.undefined:
+        culprit, point = failure(found.undefined).culprit, found.undefined.point
+        what = "no case applies" if culprit is None or culprit.op == "uncovered" else f"{text(culprit)} has no value"
+        where = f" at {point_text(point)}: exclude that with a hypothesis" if point else ""
+        raise InputError(what + where)
     yield {name: getattr(found, name) for name in ("inf", "sup", "complete", "certificates")}

@@ -59,7 +59,7 @@ def bound(
     given: Given = None,
     let: Let = None,
     latex: Latex = False,
-    digits: Annotated[int, Option(metavar="N", help="How many digits to aim for.")] = 12,
+    digits: Annotated[int, Option(metavar="N", help="How many digits to aim for.")] = 8,
     timeout: Timeout = 10,
     json: Json = False,
 ) -> None:

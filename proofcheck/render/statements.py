@@ -7,8 +7,7 @@ from proofcheck.audit.exits import Exit
 from proofcheck.audit.recheck import Rechecked
 from proofcheck.kernel.certificate import TIME, Certificate, Verdict
 from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import Term
-from proofcheck.syntax.text import statement_text, text
+from proofcheck.syntax.text import point_text, statement_text, text
 
 _MARGIN = 11
 
@@ -33,10 +32,6 @@ def certificate_lines(certificate: Certificate) -> Iterator[str]:
         yield f"along {point_text(certificate.point)} as {TIME.name} → ∞"
     elif certificate.point:
         yield f"at {point_text(certificate.point)}"
-
-
-def point_text(point: Mapping[str, Term]) -> str:
-    return ", ".join(f"{name} = {text(value)}" for name, value in sorted(point.items()))
 
 
 def tally(counts: Mapping[str, int]) -> str:

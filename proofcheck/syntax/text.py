@@ -1,5 +1,6 @@
 """Terms as claim text, which reads back to an equivalent term."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 from proofcheck.kernel.statement import Statement
@@ -27,6 +28,10 @@ def statement_text(statement: Statement, definitions: bool = False) -> str:
     if definitions and statement.definitions:
         shown += f", where {'; '.join(map(text, statement.definitions))}"
     return shown
+
+
+def point_text(point: Mapping[str, Term]) -> str:
+    return ", ".join(f"{name} = {text(value)}" for name, value in sorted(point.items()))
 
 
 class _Text(Printer):

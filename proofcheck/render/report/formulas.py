@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from os.path import commonprefix
 
 from flint import fmpq
 
-from proofcheck.audit.decimals import significant
+from proofcheck.audit.decimals import outward, significant
 from proofcheck.kernel.intervals import Interval
 from proofcheck.syntax.tex import AND, width
 
 from .prose import prose
 
 LINE = 64  # in signs
-_TOKENS = re.compile(r",\\quad\\allowbreak | (?:[-+=<>]|\\[lgn]e|\\succeq) |\\[A-Za-z]+|\\.|.")
-_RIGID = {"{": 1, "}": -1, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
+_TOKENS = re.compile(
+    rf"{re.escape(AND)}| (?:[-+=<>]|\\[lgn]e|\\succeq) |\\end\{{\w+\}}|\\[A-Za-z]+|\\.|(?s:.)"
+)
+_RIGID = {"{": 1, "}": -1, r"\left": 1, r"\right": -1, r"\begin": 1}
 _BRACKETS = {
     **dict.fromkeys(("(", "[", r"\{", r"\lvert", r"\lfloor", r"\lceil", r"\langle"), 1),
     **dict.fromkeys((")", "]", r"\}", r"\rvert", r"\rfloor", r"\rceil", r"\rangle"), -1),
@@ -28,14 +30,23 @@ def breakable(formula: str) -> str:
     return "".join(_with_penalties(formula))
 
 
+def _rigidity(token: str) -> int:
+    """1 if it opens a group in which TeX cannot break, and -1 if it closes one."""
+    return -1 if token.startswith(r"\end{") else _RIGID.get(token, 0)
+
+
 def _with_penalties(formula: str) -> Iterator[str]:
     rigid = depth = 0
     for token in _TOKENS.findall(formula):
-        rigid += _RIGID.get(token, 0)
+        rigid += _rigidity(token)
         depth = max(0, depth + _BRACKETS.get(token, 0))
         cost = {" + ": 600, " - ": 600, r"\allowbreak": 1500}.get(token, 200)
         penalty = rf"\penalty{min(cost + _PER_BRACKET * depth, _MOST)} "
-        if token == AND:
+        if token == r"\begin" and rigid == 1:
+            yield r"\fittedmath{\begin"
+        elif token.startswith(r"\end{") and not rigid:
+            yield token + "}"
+        elif token == AND:
             yield r",\quad " if rigid else r",\penalty0\quad "
         elif token == r"\allowbreak":
             yield "" if rigid else penalty
@@ -59,7 +70,7 @@ def hypotheses(formula: str) -> str:
 def _relations(formula: str) -> list[str]:
     parts, rigid = [""], 0
     for token in _TOKENS.findall(formula):
-        rigid += _RIGID.get(token, 0)
+        rigid += _rigidity(token)
         if token == AND and not rigid:
             parts[-1] += ","
             parts.append("")
@@ -87,7 +98,7 @@ def figure(entry: str) -> str:
 def rounded(value: fmpq, digits: int, rounding: str) -> str:
     """With exactly so many significant digits."""
     figure = significant(value, digits, rounding)
-    if not figure or -4 < figure.adjusted() < digits:
+    if not figure or -4 < figure.adjusted() < max(digits, 6):
         return f"{figure:.{max(0, digits - 1 - figure.adjusted())}f}"
     mantissa, _, exponent = f"{figure:.{digits - 1}e}".partition("e")
     return rf"{mantissa} \cdot 10^{{{int(exponent)}}}"
@@ -95,10 +106,11 @@ def rounded(value: fmpq, digits: int, rounding: str) -> str:
 
 def enclosure(value: Interval, most: int) -> str:
     """The digits that both ends share, then the rest of each: one raised and one lowered."""
-    digits = next((n for n in range(3, most) if _apart(value, n)), most)
+    enough = (n for n in range(1, most) if outward(value, n) == value or _apart(value, n))
+    digits = next(enough, most)
     lo, hi = rounded(value.lo, digits, ROUND_FLOOR), rounded(value.hi, digits, ROUND_CEILING)
     if lo == hi:
-        return re.sub(r"(\.\d*?)0+\b", lambda zeros: zeros[1].rstrip("."), lo)
+        return lo
     (low, _, scale), (high, _, other_scale) = lo.partition(" "), hi.partition(" ")
     shared = commonprefix([low, high])
     if scale != other_scale or "." not in shared or len(low) != len(high):
@@ -108,5 +120,5 @@ def enclosure(value: Interval, most: int) -> str:
 
 def _apart(value: Interval, digits: int) -> bool:
     """Whether the ends differ by ten units or more in this digit."""
-    unit = Decimal(significant(abs(value.hi) or fmpq(1), 1, ROUND_FLOOR)).adjusted() - digits + 1
+    unit = significant(abs(value.hi) or fmpq(1), 1, ROUND_FLOOR).adjusted() - digits + 1
     return bool(value.hi - value.lo >= 10 * fmpq(10) ** unit)

@@ -41,6 +41,6 @@ def _runs(row: Sequence[bool], y: int) -> Iterator[str]:
     x = 0
     for black, run in groupby(map(bool, row)):
         length = len(list(run))
-        if black:
-            yield f"({x},{y})rectangle+({length},1)"
+        if black:  # rows overlap a little, or viewers show seams
+            yield f"({x},{y})rectangle+({length},1.04)"
         x += length

@@ -62,7 +62,7 @@ _LONGEST_WORD = 24
 
 def prose(text: str, variables: re.Pattern[str] | None = _VARIABLE) -> str:
     """Letters on their own, Greek and mathematical signs are set as mathematics."""
-    spaced = " ".join(text.split())
+    spaced = re.sub(r"\s+", " ", text)
     letters = "".join(unicodedata.normalize("NFD", c) if c.isalpha() else c for c in spaced)
     alone = {match.start() for match in variables.finditer(letters)} if variables else set()
     clusters = re.finditer(f".[{_MARKS}]{{0,3}}", letters)
