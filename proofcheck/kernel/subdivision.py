@@ -10,7 +10,7 @@ from .errors import Empty, Rejected
 from .goals import Fact, Goal
 from .intervals import Interval
 from .region import Region, region
-from .taylor import Box, Expansion, taylor_form
+from .taylor import Box, Expansion, taylor_form, with_parameters
 from .terms import Term, var
 
 
@@ -46,9 +46,25 @@ class Subdivision:
     def expand(self, term: Term, cell: Cell) -> Expansion | None:
         return taylor_form(term, self.order, self.bits).on(cell.box)
 
+    def within(self, cell: Cell) -> Region:
+        return (self._region if cell.constrained else self._free).within(cell.box)
+
     def encloses(self, cell: Cell) -> bool:
-        within = (self._region if cell.constrained else self._free).within(cell.box)
-        return within.proves(self.goal.fact)
+        return self.within(cell).proves(self.goal.fact)
+
+    def expand_around(self, cell: Cell, parts: tuple[Term, ...]) -> Expansion | None:
+        """Expand the goal's term, with subterms that are not smooth held anywhere in their ranges.
+
+        At each point of the cell the term equals the form for some such values, so it has the
+        same lower bound. It says nothing about slopes.
+        """
+        term, held = with_parameters(self.goal.fact.term, parts)
+        try:
+            where = self.within(cell)
+            ranges = {name: where.enclose(part) for name, part in held.items() if name in term.free}
+        except Empty:
+            return None
+        return taylor_form(term, self.order, self.bits, frozenset(held)).on({**cell.box, **ranges})
 
     def bounds(self, expansion: Expansion | None) -> bool:
         low = expansion.values()[0] if expansion else arb("nan")
@@ -106,6 +122,8 @@ def _after(tests: Subdivision, cell: Cell, move: tuple[Any, ...]) -> tuple[Cell,
         case ("enclosure",) if tests.encloses(cell):
             return ()
         case ("taylor",) if tests.bounds(tests.expand(term, cell)):
+            return ()
+        case ("around", tuple(parts)) if tests.bounds(tests.expand_around(cell, parts)):
             return ()
         case ("excluded", Fact() as hypothesis) if tests.excludes(cell, hypothesis):
             return ()

@@ -16,7 +16,8 @@ from .derivative import derivative
 from .errors import Empty, Rejected
 from .intervals import Interval, around
 from .region import Region, enclose
-from .terms import ZERO, Term, num
+from .terms import BINDERS, ZERO, Term, fresh, memoized, num
+from .tidy import rebuild
 
 Box = Mapping[str, Interval]
 Index = tuple[str, ...]  # the variables to differentiate by, sorted
@@ -69,8 +70,11 @@ class Expansion(NamedTuple):
 
 
 class TaylorForm:
-    def __init__(self, term: Term, order: int, bits: int) -> None:
-        self.names, self.order, self.bits = sorted(term.free), order, bits
+    """Variables among the `parameters` are not expanded in: the form holds for each value."""
+
+    def __init__(self, term: Term, order: int, bits: int, parameters: frozenset[str]) -> None:
+        self.names, self.order, self.bits = sorted(term.free - parameters), order, bits
+        self._parameters = term.free & parameters
         if not 1 <= order <= 32 or comb(order + len(self.names), order) > MAX_COEFFICIENTS:
             raise Rejected("the Taylor form has too many coefficients")
         terms: dict[Index, Term] = {(): term}
@@ -84,6 +88,7 @@ class TaylorForm:
         lower = [terms[index] for index in terms if len(index) < order]
         self._programs = Program(lower, term.free), Program(list(terms.values()), term.free)
         leaves = self._programs[1].leaves
+        self.terms = tuple(terms.values())
         with ctx.workprec(bits):
             self._constants = {t: enclose(t, bits).ball() for t in leaves if not t.free}
 
@@ -93,10 +98,11 @@ class TaylorForm:
             return None
         middles = {x: arb((box[x].lo + box[x].hi) / 2) for x in self.names}
         radii = {x: arb((box[x].hi - box[x].lo) / 2) for x in self.names}
-        over = self._run(self._programs[1], {x: box[x].ball() for x in self.names})
+        balls = {x: box[x].ball() for x in (*self.names, *self._parameters)}
+        over = self._run(self._programs[1], balls)
         if not over[0].is_finite():
             return None
-        centre = self._run(self._programs[0], middles)
+        centre = self._run(self._programs[0], balls | middles)
         indexed = (dict(zip(self._indices, values, strict=False)) for values in (centre, over))
         return Expansion(next(indexed), next(indexed), radii, self.order)
 
@@ -125,5 +131,27 @@ class TaylorForm:
 
 
 @lru_cache(maxsize=64)
-def taylor_form(term: Term, order: int, bits: int) -> TaylorForm:
-    return TaylorForm(term, order, bits)
+def taylor_form(
+    term: Term, order: int, bits: int, parameters: frozenset[str] = frozenset()
+) -> TaylorForm:
+    return TaylorForm(term, order, bits, parameters)
+
+
+@memoized
+def with_parameters(term: Term, parts: tuple[Term, ...]) -> tuple[Term, dict[str, Term]]:
+    """The term with a new variable for each of the parts, and what those stand for."""
+    names = {part: fresh(f"part {k}", term.free) for k, part in enumerate(parts)}
+    return replaced(term, names), {name.name: part for part, name in names.items()}
+
+
+def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Replace subterms outside any binder, outermost first."""
+    done = dict(replacements)
+
+    def walk(part: Term) -> Term:
+        if part not in done:
+            inside = part.args and part.op not in BINDERS
+            done[part] = rebuild(part.op, *map(walk, part.args)) if inside else part
+        return done[part]
+
+    return walk(term)

@@ -3,34 +3,44 @@
 from __future__ import annotations
 
 import heapq
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from proofcheck.kernel.balls import Program
 from proofcheck.kernel.certificate import Step
-from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.errors import Empty
+from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import INF, MINUS_INF, Interval
+from proofcheck.kernel.region import region
 from proofcheck.kernel.subdivision import Cell, Subdivision
-from proofcheck.kernel.taylor import Expansion
-from proofcheck.kernel.terms import subterms
+from proofcheck.kernel.taylor import Expansion, taylor_form
+from proofcheck.kernel.terms import Term, subterms, var
 
 from . import probes
-from .chart import as_linear
+from .chart import side_conditions
 from .numbers import exact, simplest
-from .search import Search, Stall
+from .search import LooksFalse, Search, Stall
+from .shapes import open_subterms, size
+from .xlogx import with_xlogx
 
 MAX_VARIABLES = 10
 _BITS = 128
-_DEPTH_PER_VARIABLE = 48
+_DEPTH_PER_VARIABLE = 40
+_FAR = fmpq(2) ** 400
+_HIGH_ORDERS = {1: 6, 2: 4, 3: 3}  # by the number of variables; these pay off on thin margins
+Move = tuple[Any, ...]
 
 
 @dataclass
 class _Node:
     cell: Cell
     depth: int
-    move: tuple[Any, ...] = ()
+    move: Move = ()
     children: tuple[_Node, ...] = ()
 
 
@@ -43,92 +53,118 @@ def cut_point(interval: Interval) -> fmpq:
         return -cut_point(interval.negated())
     if hi is INF:
         return 2 * lo + 1 if lo < 64 else lo * lo
-    if hi > 64 and 0 <= 64 * lo < hi or 0 < 64 * lo < hi:
-        scale = lambda x: x.p.bit_length() - x.q.bit_length()  # noqa: E731
-        return fmpq(2) ** ((scale(lo or fmpq(1)) + scale(hi)) // 2)
+    if 0 <= 64 * lo < hi and (lo or hi > 64):
+        return fmpq(2) ** ((_scale(lo or fmpq(1)) + _scale(hi)) // 2)
     middle = (lo + hi) / 2
-    return (
-        middle
-        if middle.height_bits() < 100
-        else simplest((9 * middle + lo) / 10, (9 * middle + hi) / 10)
-    )
+    if middle.height_bits() < 100:
+        return middle
+    return simplest((9 * middle + lo) / 10, (9 * middle + hi) / 10)
+
+
+def _scale(x: fmpq) -> int:
+    return int(x.p.bit_length() - x.q.bit_length())
 
 
 class _Tree:
     """Works on the cell with the lowest value first, so a hopeless goal is given up early."""
 
-    def __init__(self, goal: Goal) -> None:
+    def __init__(self, goal: Goal, order: int) -> None:
         self.goal, self.term = goal, goal.fact.term
-        self.side = [
-            fact for fact in goal.given
-            if fact.kind != "!=" and not (len(fact.term.free) == 1 and as_linear(fact.term, min(fact.term.free)))
-            and not any(part.op == "floor" for part in subterms(fact.term))
-        ]  # fmt: skip
-        self.names = sorted(_connected(self.term.free, [fact.term.free for fact in self.side]))
-        self.side = [fact for fact in self.side if not fact.term.free.isdisjoint(self.names)]
-        slow = probes.has_integral(self.term)
-        order = 4 if len(self.term.free) == 1 and not slow else 2
-        self.tests = Subdivision(goal, order, 48 if slow else _BITS)
-        self.cost = 30 if slow else 1
+        side = [f for f in side_conditions(goal.given) if not _has_floor(f.term)]
+        self.names = sorted(_connected(self.term.free, [fact.term.free for fact in side]))
+        self.side = [fact for fact in side if not fact.term.free.isdisjoint(self.names)]
+        self.tests = Subdivision(goal, order, 48 if probes.has_integral(self.term) else _BITS)
         self.root = _Node(self.tests.root(), 0)
         self._tickets = count()
         self.open = [(0.0, next(self._tickets), self.root)]
-        self.work = 0
+        self.visits = 0
         self.stall: Cell | None = None
 
-    def grow(self, search: Search, budget: int) -> bool:
+    @cached_property
+    def _cost(self) -> int:
+        terms = taylor_form(self.term, self.tests.order, self.tests.bits).terms
+        parts = list(subterms(*terms))
+        integrals = sum(part.op in ("integral", "expect") for part in parts)
+        return 8 + len(terms) + len(parts) // 4 + 600 * integrals
+
+    def grow(self, search: Search, visits: float) -> bool:
         with ctx.workprec(self.tests.bits):
-            while self.open and self.work < budget and self.stall is None:
-                search.tick()
-                self.work += self.cost
+            while self.open and self.visits < visits and self.stall is None:
+                search.tick(self._cost * (1 if self.visits else 12))
+                self.visits += 1
                 self._visit(heapq.heappop(self.open)[2])
         return not self.open and self.stall is None
 
     def _visit(self, node: _Node) -> None:
         tests, cell = self.tests, node.cell
-        own = tests.expand(self.term, cell)
+        own, held = tests.expand(self.term, cell), ()
+        if own is None and (held := self._rough_parts(cell)):
+            own = tests.expand_around(cell, held)
         if tests.bounds(own):
-            node.move = ("taylor",)
+            node.move = ("around", held) if held else ("taylor",)
             return
+        smooth = None if held else own
         active = self._active(cell) if cell.constrained else {}
-        if move := self._closing(cell, own, active, node.depth):
+        if move := self._closing(cell, smooth, active, node.depth):
             node.move = move
             return
-        wide = [
-            x
-            for x in self.names
-            if cell.box[x].lo != cell.box[x].hi and (x in self.term.free or active)
-        ]
-        level = float(own.centre[()]) if own else 0.0
-        if (
-            not wide
-            or node.depth > _DEPTH_PER_VARIABLE * len(self.names)
-            or (level < 0 and not active)
-        ):
+        moving = self.names if active else sorted(self.term.free)
+        wide = [x for x in moving if cell.box[x].lo != cell.box[x].hi]
+        centre = own.centre[()] if own else arb("nan")
+        if not wide or self._is_too_deep(node) or (centre < 0 and not active):
             self.stall = cell
             return
-        faces = (
-            (x, upper)
-            for x in wide
-            for upper in (0, 1)
-            if not active and tests.least_at(own, x, upper == 1)
-        )
-        if (face := next(faces, None)) and not self._is_tight_open_end(cell, *face):
+        faces = ((x, upper) for x in wide for upper in (0, 1) if not active)
+        face = next((f for f in faces if tests.least_at(smooth, f[0], f[1] == 1)), None)
+        if face and not self._is_tight_open_end(cell, *face):
             node.move, cells = ("face", *face), [cell.face(face[0], face[1] == 1)]
         else:
-            x = self._axis(cell, own, active, wide, node.depth)
+            x = self._axis(node, None if active else own, held, wide)
             cut = cut_point(cell.box[x])
             node.move, cells = ("cut", x, cut), list(cell.halves(x, cut))
         node.children = tuple(_Node(child, node.depth + 1) for child in cells)
+        level = float(centre) if centre.is_finite() else -1e-300 * node.depth
         for child in node.children:
-            heapq.heappush(
-                self.open, (level if own else -1e-300 * node.depth, next(self._tickets), child)
-            )
+            heapq.heappush(self.open, (level, next(self._tickets), child))
+
+    def _is_too_deep(self, node: _Node) -> bool:
+        far = any(r.lo > _FAR or r.hi < -_FAR for r in node.cell.box.values())
+        return far or node.depth > _DEPTH_PER_VARIABLE * len(self.names)
 
     def _is_tight_open_end(self, cell: Cell, x: str, upper: int) -> bool:
-        return self.goal.fact.kind == ">" and cell.box[x][2 + upper] and self.work < 8
+        return self.goal.fact.kind == ">" and cell.box[x][2 + upper] and self.visits < 8
 
-    def _active(self, cell: Cell) -> dict[Any, Expansion | None]:
+    @cached_property
+    def _every_part(self) -> tuple[list[Term], Program]:
+        parts = [part for part in open_subterms(self.term) if part.free]
+        return parts, Program(parts, self.term.free)
+
+    def _rough_parts(self, cell: Cell) -> tuple[Term, ...]:
+        """The smallest bounded subterms that keep the term from being smooth on the cell."""
+        if len(self.term.free) == 1 and self.visits < 30:
+            return ()
+        if not all(cell.box[x].bounded for x in self.term.free) or probes.has_integral(self.term):
+            return ()
+        parts, program = self._every_part
+        leaves = [
+            cell.box[t.name].ball() if t.free else probes.value(t, {}) for t in program.leaves
+        ]
+        rough = {part for part, x in zip(parts, program(leaves), strict=True) if not x.is_finite()}
+        where, found = self.tests.within(cell), {}
+
+        def visit(part: Term) -> None:
+            inner = [arg for arg in part.args if arg in rough]
+            if part.op in ("add", "mul") and all(where.enclose(arg).bounded for arg in inner):
+                for arg in inner:
+                    visit(arg)
+            else:
+                found[part] = None
+
+        with suppress(Empty):
+            visit(self.term)
+        return () if self.term in found else tuple(found)
+
+    def _active(self, cell: Cell) -> dict[Fact, Expansion | None]:
         """The side conditions that may fail somewhere in the cell."""
         expansions = {fact: self.tests.expand(fact.term, cell) for fact in self.side}
         return {
@@ -136,57 +172,53 @@ class _Tree:
         }
 
     def _closing(
-        self, cell: Cell, own: Expansion | None, active: dict[Any, Expansion | None], depth: int
-    ) -> tuple[Any, ...]:
+        self, cell: Cell, own: Expansion | None, active: dict[Fact, Expansion | None], depth: int
+    ) -> Move:
         for fact, other in active.items():
             if other and other.values()[1] < 0:
                 return "excluded", fact
-            if (
-                own
-                and other
-                and (weight := _multiplier(own, other))
-                and self.tests.bounds_with(cell, own, fact, weight)
-            ):
+            weight = _multiplier(own, other) if own and other else None
+            if weight and self.tests.bounds_with(cell, own, fact, weight):
                 return "multiplier", fact, weight
         # Exact ends matter at corners and singularities; elsewhere the Taylor form is sharper.
-        worthwhile = (
-            own is None
-            or active
-            or depth < 3
-            or not own.values()[0] > -1e6
-            or own.values()[0] > -1e-25
-        )
+        worthwhile = own is None or active or depth < 3 or not -1e6 < own.values()[0] < -1e-25
         return ("enclosure",) if worthwhile and self.tests.encloses(cell) else ()
 
     def _axis(
-        self,
-        cell: Cell,
-        own: Expansion | None,
-        active: dict[Any, Expansion | None],
-        wide: list[str],
-        depth: int,
+        self, node: _Node, own: Expansion | None, held: tuple[Term, ...], wide: list[str]
     ) -> str:
-        if own is None or active or depth % 7 == 6:
-            return max(wide, key=lambda x: _relative_width(cell.box[x], self.root.cell.box[x]))
+        def width(x: str) -> float:
+            return _relative_width(node.cell.box[x], self.root.cell.box[x])
+
+        if own is None or node.depth % 7 == 6:
+            return max(wide, key=width)
         losses = dict.fromkeys(wide, 0.0)
         for index, coefficient in own.over.items():
-            loss = float(coefficient.abs_upper())
+            loss = float(
+                (coefficient if len(index) == own.order else own.centre[index]).abs_upper()
+            )
             for x in index:
                 loss *= float(own.radii[x])
             for x in index if loss == loss else ():
                 losses[x] = losses.get(x, 0.0) + loss
+        if rough := [x for x in wide if any(x in part.free for part in held)]:
+            losses[max(rough, key=width)] += 2 * float(own.centre[()].rad())
         return max(wide, key=losses.__getitem__)
 
-    def moves(self) -> tuple[tuple[Any, ...], ...]:
+    def moves(self) -> tuple[Move, ...]:
         found, stack = [], [self.root]
         while stack:
             found.append((node := stack.pop()).move)
             stack += reversed(node.children)
         return tuple(found)
 
-    def hardest_point(self) -> dict[str, arb]:
+    def hardest_point(self) -> probes.Point:
         box = (self.stall or self.open[0][2].cell).box
         return {x: arb(r.lo if r.lo == r.hi else cut_point(r)) for x, r in box.items()}
+
+
+def _has_floor(term: Term) -> bool:
+    return any(part.op == "floor" for part in subterms(term))
 
 
 def _connected(names: frozenset[str], groups: list[frozenset[str]]) -> frozenset[str]:
@@ -215,26 +247,47 @@ def _multiplier(own: Expansion, other: Expansion) -> fmpq | None:
     return exact(weight) if 0 < abs(weight) < 1e100 else None
 
 
-def subdivided(search: Search, goal: Goal, budget: int) -> Step | None:
+def _subdivided(search: Search, goal: Goal, order: int, visits: float) -> Step | None:
     if goal.fact.kind not in (">=", ">") or len(goal.fact.term.free) > MAX_VARIABLES:
         return None
-    if (key := ("boxes", goal)) not in search.memory:
-        search.memory[key] = _Tree(goal)
-    tree = search.memory[key]
-    if tree.grow(search, search.budget(budget)):
-        return Step("subdivide", (tree.tests.order, tree.tests.bits, tree.moves()))
-    search.stalls.append(Stall(goal, tree.hardest_point()))
+    tree = search.memory.get(("boxes", goal))
+    if tree is None or (tree.tests.order < order and tree.stall is None):
+        term = with_xlogx(goal.fact.term, region(goal.given))
+        tree = search.memory["boxes", goal] = _Tree(goal.showing(term, goal.fact.kind), order)
+    try:
+        if tree.grow(search, visits):
+            step = Step("subdivide", (tree.tests.order, tree.tests.bits, tree.moves()))
+            return search.rewriting(goal, tree.term, lambda _: step)
+    finally:
+        if tree.stall or tree.open:
+            search.stalls.append(Stall(goal, tree.hardest_point()))
+    if tree.stall and probes.refutes(goal, tree.hardest_point()):
+        raise LooksFalse
     return None
 
 
-def hardest_point(search: Search, goal: Goal) -> dict[str, arb] | None:
+def stalling_point(search: Search, goal: Goal) -> probes.Point | None:
+    """Where subdivision has given up, because the term is tight or singular there."""
     tree = search.memory.get(("boxes", goal))
-    return tree.hardest_point() if tree and (tree.stall or tree.open) else None
+    return tree.hardest_point() if tree and tree.stall else None
 
 
 def few_boxes(search: Search, goal: Goal) -> Step | None:
-    return subdivided(search, goal, 40 * len(goal.fact.term.free) // 4**search.effort + 1)
+    """As many as it takes if the goal seems to have room, and otherwise only a few."""
+    term, where = goal.fact.term, region(goal.given)
+    bounded = all(where.enclose(var(x)).bounded for x in term.free)
+    on_edges = [probes.value(term, point) for point in search.probes(goal).edges]
+
+    if any(map(probes.vanishes, on_edges)):
+        return _subdivided(search, goal, 2, 3)
+    if bounded and len(term.free) > 1 and all(v.is_finite() for v in on_edges):
+        return many_boxes(search, goal)
+    return _subdivided(search, goal, 2, 8 + 12 * len(term.free))
 
 
 def many_boxes(search: Search, goal: Goal) -> Step | None:
-    return subdivided(search, goal, 400)
+    term = goal.fact.term
+    cheap = not probes.has_integral(term) and size(term) < 300
+    order = _HIGH_ORDERS.get(len(term.free), 2) if cheap else 2
+    enough = 40 * len(term.free) ** 2
+    return _subdivided(search, goal, 2, enough) or _subdivided(search, goal, order, float("inf"))

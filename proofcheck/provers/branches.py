@@ -3,24 +3,17 @@
 from __future__ import annotations
 
 from proofcheck.kernel.arithmetic import (
-    add,
-    addends,
-    factors,
     mul,
     neg,
-    power,
-    split_coefficient,
     sub,
 )
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.errors import Empty
-from proofcheck.kernel.functions import apply, log
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.normal import normal_form
 from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.terms import ONE, Term, fresh, num
 
-from .boxes import many_boxes
 from .search import Search
 from .shapes import mapped, open_subterms, replaced
 
@@ -122,61 +115,3 @@ def by_floor(search: Search, goal: Goal) -> Step | None:
         general = general.assuming(Fact(rest, ">="), Fact(sub(ONE, rest), ">"))
         return search.generalizing(goal, general, {rest.name: sub(u, part)})
     return None
-
-
-def by_zero_of_xlogx(search: Search, goal: Goal) -> Step | None:
-    """Where its argument is positive, xlogx is an ordinary product."""
-    where = region(goal.given)
-    for part in open_subterms(goal.fact.term):
-        if part.op == "xlogx" and not where.proves(Fact(u := part.args[0], ">")):
-            if Fact(u, "=") not in goal.given:
-                return search.by(
-                    goal,
-                    "split",
-                    Fact(u, "="),
-                    then=[search.solve, lambda g: search.having(g, [Fact(u, ">")], search.solve)],
-                )
-    return None
-
-
-def with_xlogx(term: Term) -> Term:
-    """u*log(u) as xlogx(u), whose enclosure is bounded near zero."""
-
-    def joined(part: Term) -> Term:
-        for logarithm in factors(part) if part.op == "mul" else ():
-            if logarithm.op == "log":
-                for u in _vanishing_pieces(logarithm.args[0]):
-                    for factor in factors(part):
-                        if (scale := _multiple(factor, u)) is not None:
-                            rest = mul(
-                                scale, *(f for f in factors(part) if f not in (factor, logarithm))
-                            )
-                            left_over = log(mul(logarithm.args[0], power(u, num(-1))))
-                            return add(mul(rest, apply("xlogx", u)), mul(rest, u, left_over))
-        return part
-
-    return mapped(term, joined)
-
-
-def _vanishing_pieces(argument: Term) -> list[Term]:
-    return [argument] if argument.op != "mul" else [argument, *(f for f in argument.args if f.free)]
-
-
-def _multiple(factor: Term, u: Term) -> Term | None:
-    """factor / u, if that is plainly bounded where u vanishes."""
-    if (
-        factor.op == "pow"
-        and factor.args[0] is u
-        and factor.args[1].op == "num"
-        and factor.args[1].value >= 1
-    ):
-        return power(u, sub(factor.args[1], ONE))
-    scale = num(split_coefficient(addends(factor)[0])[0] / split_coefficient(addends(u)[0])[0])
-    return scale if mul(scale, u) is factor else None
-
-
-def by_xlogx(search: Search, goal: Goal) -> Step | None:
-    bounded = with_xlogx(goal.fact.term)
-    if bounded is goal.fact.term:
-        return None
-    return search.rewriting(goal, bounded, lambda g: many_boxes(search, g))

@@ -61,6 +61,16 @@ def bound_from(fact: Fact, x: str, where: Region) -> tuple[int, Bound] | None:
     return None
 
 
+def side_conditions(given: tuple[Fact, ...]) -> list[Fact]:
+    """The inequalities and equations that say more than the range of one variable."""
+    return [
+        fact
+        for fact in given
+        if fact.kind != "!="
+        and not (len(fact.term.free) == 1 and as_linear(fact.term, *fact.term.free))
+    ]
+
+
 def variable_range(given: tuple[Fact, ...], x: str) -> Interval:
     try:
         return region(given).enclose(var(x))

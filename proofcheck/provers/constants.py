@@ -12,6 +12,7 @@ from proofcheck.kernel.terms import ONE, ZERO, subterms
 from proofcheck.kernel.tidy import at
 
 from . import probes
+from .logarithms import by_related_logarithms
 from .search import Search
 from .shapes import radical_parts
 
@@ -22,7 +23,7 @@ def by_precision(search: Search, goal: Goal) -> Step | None:
     if goal.fact.term.free and all(fact.term.free for fact in goal.given):
         return None
     slow = probes.has_integral(goal.fact.term)
-    for bits in _PRECISIONS[: 1 if slow else 2 + (search.effort > 0)]:
+    for bits in _PRECISIONS[: 1 if slow else 3 - bool(goal.free)]:
         if region(goal.given, bits).proves(goal.fact):
             return Step("enclosure", (bits,))
     return None
@@ -58,6 +59,8 @@ def by_exact_zero(search: Search, goal: Goal) -> Step | None:
         return None
     if kind == ">=":
         return search.having(goal, [Fact(term, "=")], search.solve)
+    if proof := by_related_logarithms(search, goal):
+        return proof
     if any(part.op in ("atan", "asin", "acos") for part in parts) and term.op != "sin":
         return search.by(goal, "monotone", "asin", apply("sin", term), ZERO)
     form = normal_form(term, region(goal.given))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from proofcheck.kernel.certificate import Certificate, Verdict
@@ -17,7 +18,7 @@ from .refutations import counterexample
 from .search import OutOfTime, Search
 from .strategy import new_search
 
-MAX_EFFORT = 5
+MAX_EFFORT = 7
 _METHODS = {
     "identity": "exact algebra",
     "product": "exact algebra",
@@ -84,9 +85,9 @@ def _attempts(
 
         yield from order_attempts(search, statement, hints, constant)
         return
+    yield search.briefly(partial(proof, search, statement, hints))
+    yield counterexample(search, statement, thorough=False)
     for search.effort in range(MAX_EFFORT):
-        if search.effort == 0:
-            yield counterexample(search, statement, thorough=False)
         yield proof(search, statement, hints)
         yield counterexample(search, statement, thorough=True)
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from proofcheck.kernel.arithmetic import add, div, mul, neg, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import Fact, Goal, integrality
-from proofcheck.kernel.normal import canonical, normal_form
+from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import ZERO, num, var
 
-from . import probes
-from .chart import as_linear, choices, solved
+from .chart import as_linear, choices, side_conditions, solved
 from .search import Search
+from .shapes import size
 
 
 def by_identity(search: Search, goal: Goal) -> Step | None:
@@ -62,42 +62,32 @@ def by_two_sides(search: Search, goal: Goal) -> Step | None:
     if kind == "!=":
         if sign := search.sign(goal, term):
             return search.having(goal, [Fact(mul(num(sign), term), ">")], search.solve)
-        form = normal_form(term, region(goal.given))
-        constant, parts = form.factored(form.value)
-        pieces = [mul(num(constant)), *(form.term(form.power(form.whole(f), e)) for f, e in parts)]
-        if len(parts) > 1 and constant:
-            return search.by(goal, "product", *pieces)
         for fact in (f for f in goal.given if f.kind == "!=" and f.term.free & term.free):
-            if (
-                proof := search.by(goal, "split", Fact(fact.term, ">="))
-                if not search.sign(goal, fact.term)
-                else None
-            ):
-                return proof
+            if not search.sign(goal, fact.term):
+                return search.by(goal, "split", Fact(fact.term, ">="))
     if kind == "=" and term.free:
         return search.having(goal, [Fact(term, ">="), Fact(neg(term), ">=")], search.solve)
     return None
 
 
-def by_hypotheses(search: Search, goal: Goal) -> Step | None:
-    """Take away multiples of the hypotheses that relate several things."""
+def by_multiple_of_hypothesis(search: Search, goal: Goal) -> Step | None:
+    """The term is a hypothesis times something of an evident sign."""
     term, kind = goal.fact
     where = region(goal.given)
-    joint = [
-        fact for fact in goal.given
-        if fact.kind != "!=" and not (len(fact.term.free) == 1 and as_linear(fact.term, min(fact.term.free)))
-    ]  # fmt: skip
-    points = search.probes(goal.showing(term, kind)).points[:2] if joint and kind != "!=" else []
-    for fact in joint:
-        ratios = [probes.value(term, p) / probes.value(fact.term, p) for p in points]
-        if len(ratios) == 2 and ratios[0].is_finite() and not ratios[0].overlaps(ratios[1]):
-            continue
-        if (
-            canonical(fact.term, where) is not ZERO
-            and (ratio := canonical(div(term, fact.term), where)).op == "num"
-        ):
-            if proof := search.rewriting(goal, mul(ratio, fact.term)):
+    for fact in side_conditions(goal.given) if kind != "!=" else ():
+        if fact.term.free <= term.free and canonical(fact.term, where) is not ZERO:
+            search.tick(3 * size(term))
+            ratio = canonical(div(term, fact.term), where)
+            fits = ratio.op == "num" or (kind != "=" and where.enclose(ratio).positive)
+            if fits and (proof := search.rewriting(goal, mul(ratio, fact.term), search.enclosing)):
                 return proof
+    return None
+
+
+def by_hypotheses(search: Search, goal: Goal) -> Step | None:
+    """Take away the hypotheses that relate several things."""
+    term, kind = goal.fact
+    joint = side_conditions(goal.given)
     usable = [fact.term for fact in joint if fact.kind != "=" and fact.term.free & term.free]
     for parts in ([usable] if len(usable) > 1 else []) + [[part] for part in usable[-3:]]:
         rest = sub(term, add(*parts))

@@ -2,17 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from math import prod
 
-from proofcheck.kernel.arithmetic import div, mul, neg, power, square, sub
+from flint import fmpq
+
+from proofcheck.kernel.arithmetic import (
+    div,
+    factors,
+    mul,
+    neg,
+    power,
+    split_coefficient,
+    square,
+    sub,
+)
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.normal import normal_form
 from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import ONE, Term, num
 
+from .polynomials import is_polynomial
 from .search import Search
-from .shapes import radical_parts, size, transcendental_parts
+from .shapes import (
+    as_quotient,
+    base_and_exponent,
+    multiplied,
+    radical_parts,
+    size,
+    transcendental_parts,
+)
 
 
 def by_signs_of_parts(search: Search, goal: Goal) -> Step | None:
@@ -26,41 +47,78 @@ def by_signs_of_parts(search: Search, goal: Goal) -> Step | None:
     return None
 
 
-def by_factors(search: Search, goal: Goal) -> Step | None:
-    term, kind = goal.fact
-    if kind not in (">=", ">"):
+def by_denominators(search: Search, goal: Goal) -> Step | None:
+    """Multiply through, which removes poles and quotients such as sin(x)/x."""
+    top, below = as_quotient(goal.fact.term)
+    signs = {
+        base: search.sign(goal, base) if k.q == 1 and k.p % 2 else 1 for base, k in below.items()
+    }
+    if not below or not all(signs.values()):
         return None
-    form = normal_form(term, region(goal.given))
-    constant, parts = form.factored(form.value)
-    pieces = [(form.spell(factor), e) for factor, e in parts]
-    signs = [search.sign(goal, piece) if e % 2 else 1 for piece, e in pieces]
-    changing = [piece for (piece, _), sign in zip(pieces, signs, strict=True) if not sign]
+    signed = {mul(num(signs[base]), base): -k for base, k in below.items()}
+    facts = [Fact(base, ">" if k.p % 2 else "!=") for base, k in signed.items()]
+    parts = multiplied(signed), mul(num(prod(signs.values())), top)
+    return search.having(goal, facts, lambda g: search.by(g, "product", *parts))
+
+
+def by_written_factors(search: Search, goal: Goal) -> Step | None:
+    """A product or a power, through the signs of its bases."""
+    term, kind = goal.fact
+    pieces = [base_and_exponent(factor) for factor in factors(term) if factor.op != "num"]
+    if kind == "=" or pieces == [(term, 1)] or (len(pieces) == 1 and pieces[0][1] == 1):
+        return None
+    return _by_signs(search, goal, split_coefficient(term)[0], pieces)
+
+
+def by_factors(search: Search, goal: Goal) -> Step | None:
+    """The same for the factors of the normal form."""
+    term = goal.fact.term
+    constant, pieces = _factored(search, goal)
+    changing = [piece for piece, k in pieces if k.p % 2 and not search.sign(goal, piece)]
     if len(changing) > 1:
         return search.by(goal, "split", Fact(min(changing, key=size), ">="))
-    if changing or (
-        len(pieces) == 1
-        and pieces[0][1] == 1
-        and transcendental_parts(term)
-        and size(pieces[0][0]) >= size(term)
-    ):
+    if len(pieces) == 1 and pieces[0][1] == 1:
+        is_plainer = size(pieces[0][0]) < size(term) - 2 or not (
+            transcendental_parts(term) or is_polynomial(goal)
+        )
+        if not is_plainer or pieces[0][0] in (term, neg(term)):
+            return None
+    return _by_signs(search, goal, constant, pieces)
+
+
+def by_simpler_factors(search: Search, goal: Goal) -> Step | None:
+    """Factor, if that leaves fewer transcendental parts in the way."""
+    count, where = len(transcendental_parts(goal.fact.term)), region(goal.given)
+    doubtful = (piece for piece, _ in _factored(search, goal)[1] if not where.sign(piece))
+    simpler = all(len(transcendental_parts(piece)) < count for piece in doubtful)
+    return by_factors(search, goal) if simpler else None
+
+
+def _factored(search: Search, goal: Goal) -> tuple[fmpq, list[tuple[Term, fmpq]]]:
+    form = normal_form(goal.fact.term, region(goal.given))
+    search.tick(4 * len(form.value.top))
+    constant, parts = form.factored(form.value)
+    return constant, [(form.spell(factor), fmpq(k)) for factor, k in parts]
+
+
+def _by_signs(
+    search: Search, goal: Goal, constant: fmpq, pieces: list[tuple[Term, fmpq]]
+) -> Step | None:
+    """Each factor's own sign comes first; the enclosure then sees the sign of the product."""
+    kind, where = goal.fact.kind, region(goal.given)
+    facts, powers = [], []
+    for base, k in sorted(pieces, key=lambda piece: size(piece[0])):
+        signed = k.q == 1 and k.p % 2 == 1 and kind != "!="
+        sign = search.sign(goal, base) if signed else 1
+        constant *= sign
+        powers.append(power(base := mul(num(sign or 1), base), num(k)))
+        if signed or k.q != 1:
+            facts.append(Fact(base, ">=" if kind == ">=" and k > 0 else ">"))
+        elif kind != ">=" or k < 0:
+            facts.append(Fact(base, "!="))
+    if constant == 0 or (constant < 0 and kind != "!="):
         return None
-    for (_, e), sign in zip(pieces, signs, strict=True):
-        constant *= sign if e % 2 else 1
-    signed = sorted(
-        ((mul(num(s), p), e) for (p, e), s in zip(pieces, signs, strict=True)),
-        key=lambda p: size(p[0]),
-    )
-    if constant <= 0 or signed == [(term, 1)]:
-        return None
-    # A factor's own sign comes first; the enclosure then sees the sign of the product.
-    facts = [
-        Fact(p, "!=" if e % 2 == 0 else ">" if e < 0 else kind)
-        for p, e in signed
-        if e % 2 or e < 0 or kind == ">"
-    ]
-    where = region(goal.given)
-    product = mul(num(constant), *(power(piece, num(e)) for piece, e in signed))
-    finish = lambda g: search.rewriting(g, product, lambda last: search.by(last, "enclosure"))  # noqa: E731
+    finish = partial(search.rewriting, term=mul(num(constant), *powers), then=search.enclosing)
     return search.having(goal, [fact for fact in facts if not where.proves(fact)], finish)
 
 
@@ -68,16 +126,10 @@ def by_squaring(search: Search, goal: Goal) -> Step | None:
     """a + b*root >= 0, by comparing a^2 with b^2 * root^2."""
     if goal.fact.kind not in (">=", ">") or goal.fact.term.op != "add":
         return None
-    for a, b, root, squared in _first(radical_parts(goal.fact.term), 2):
+    for a, b, root, squared in islice(radical_parts(goal.fact.term), 2):
         if root.free and (proof := _squared(search, goal, a, b, root, squared)):
             return proof
     return None
-
-
-def _first(
-    items: Iterator[tuple[Term, Term, Term, Term]], count: int
-) -> list[tuple[Term, Term, Term, Term]]:
-    return [item for item, _ in zip(items, range(count), strict=False)]
 
 
 def _squared(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import Any
@@ -17,7 +18,7 @@ from . import probes
 Array = np.ndarray[Any, np.dtype[np.float64]]
 _ROUNDING = 4e-16
 _RENAMED = {"min": "minimum", "max": "maximum", "pow": "power", "mul": "multiply"}
-_SPECIAL = {"erf": "erf", "erfc": "erfc", "erfinv": "erfinv", "loggamma": "gammaln"}
+_SPECIAL = {"erfinv": "erfinv", "loggamma": "gammaln"}
 _HERMITE_NODES, _LEGENDRE_NODES = 120, 80
 
 
@@ -26,6 +27,8 @@ def _function(op: str) -> Callable[..., Any]:
         return lambda guard, a, b: np.where(guard >= 0, a, np.where(guard < 0, b, np.nan))
     if op == "xlogx":
         return lambda x: np.where(x == 0, 0.0, x * np.log(x))
+    if op in ("erf", "erfc"):  # scipy takes longer to import than most searches take
+        return np.vectorize(getattr(math, op), otypes=[float])
     if op in _SPECIAL:
         import scipy.special
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import floor, log10
 
 from flint import arb, ctx, fmpq, fmpz_mat
@@ -92,10 +92,15 @@ def closed_forms(number: arb, error: float) -> Iterator[Term]:
             yield from _quadratic_surds(number, error)
 
 
+def integer_relation(numbers: Sequence[arb], error: float) -> list[int]:
+    """Short multipliers that nearly cancel the numbers. They are long if there is no relation."""
+    scaled = [(exact(number) / exact(error)).floor() for number in numbers]
+    rows = [[int(i == j) for j in range(len(scaled))] + [x] for i, x in enumerate(scaled)]
+    return [int(k) for k in fmpz_mat(rows).lll().tolist()[0][:-1]]
+
+
 def _quadratic_surds(number: arb, error: float) -> Iterator[Term]:
-    scaled = [(exact(number) ** k / exact(error)).floor() for k in range(3)]
-    lattice = fmpz_mat([[int(i == j) for j in range(3)] + [scaled[i]] for i in range(3)])
-    c, b, a, _ = lattice.lll().tolist()[0]
+    c, b, a = integer_relation([arb(1), number, number * number], error)
     if a and max(abs(a), abs(b), abs(c)) < 10_000 and b * b > 4 * a * c:
         side = 1 if 2 * a * number + b > 0 else -1
         yield div(add(num(-b), mul(num(side), sqrt(num(b * b - 4 * a * c)))), num(2 * a))

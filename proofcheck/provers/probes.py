@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache, reduce
+from itertools import cycle, product
 from random import Random
 
 from flint import arb, ctx
 
 from proofcheck.kernel.balls import Program
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.goals import SIGNS, Fact
+from proofcheck.kernel.goals import SIGNS, Fact, Goal
 from proofcheck.kernel.intervals import around
 from proofcheck.kernel.region import Region
 from proofcheck.kernel.terms import Term, subterms
@@ -86,6 +87,14 @@ def satisfies(given: tuple[Fact, ...], point: Point) -> bool:
     return True
 
 
+def refutes(goal: Goal, point: Point) -> bool:
+    """Whether the goal plainly fails at a point that may be outside the domain."""
+    hypotheses = ((value(term, point), kind) for term, kind in goal.given)
+    return violates(value(goal.fact.term, point), goal.fact.kind) and all(
+        {">": v > 0, ">=": v >= 0, "=": v.is_zero(), "!=": v != 0}[kind] for v, kind in hypotheses
+    )
+
+
 class Probes:
     def __init__(self, given: tuple[Fact, ...], names: frozenset[str]) -> None:
         self._given, self._names = given, names
@@ -105,6 +114,21 @@ class Probes:
                     break
         return found
 
+    @cached_property
+    def edges(self) -> list[Point]:
+        """Points on faces and corners of the closure of the domain."""
+        coordinates, found = chart(self._given, self._names), []
+        choices = list(product((None, 0, 1), repeat=len(coordinates[:3])))[1:]
+        random = Random(0)
+        with ctx.workprec(BITS):
+            for choice in choices if self.points else ():
+                point: Point = {}
+                for c, side in zip(coordinates, cycle(choice), strict=False):
+                    end = None if side is None or c.values else limits(c, point)[side]
+                    point[c.name] = _draw(c, point, random) if end is None else end
+                found.append(point)
+        return [point for point in found if all(x.is_finite() for x in point.values())]
+
     def values(self, term: Term) -> Iterator[tuple[Point, arb]]:
         points = self.points[:3] if has_integral(term) else self.points
         return ((point, value(term, point)) for point in points)
@@ -121,9 +145,9 @@ class Probes:
     def against(self, fact: Fact) -> Point | None:
         if fact.kind not in SIGNS:
             return None
-        return next(
-            (p for p, number in self.values(fact.term) if violates(number, fact.kind)), None
-        )
+        inner = (p for p, number in self.values(fact.term) if violates(number, fact.kind))
+        goal, edges = Goal(self._given, fact), [] if has_integral(fact.term) else self.edges
+        return next(inner, None) or next((p for p in edges if refutes(goal, p)), None)
 
 
 def limits(coordinate: Coordinate, point: Point) -> tuple[arb | None, arb | None]:

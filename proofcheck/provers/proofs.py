@@ -17,8 +17,8 @@ from proofcheck.kernel.terms import MINUS_ONE, ONE, ZERO, Term
 from proofcheck.kernel.tidy import tidy
 
 from .hints import Hint, Split, Substitute
-from .rounding import plainest_point
 from .refutations import Point, breaking_points, completed
+from .rounding import plainest_point
 from .search import Search
 from .substitutions import substituting
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from flint import arb
 
@@ -16,14 +18,27 @@ from proofcheck.kernel.rules import subgoals
 from proofcheck.kernel.terms import Term
 
 from .probes import Probes
+from .shapes import size
 
 Tactic = Callable[["Search", Goal], Step | None]
 Solver = Callable[[Goal], Step | None]
+_Found = TypeVar("_Found")
 MAX_NESTING = 48
 ENCLOSURE = Step("enclosure")
+# A unit of work is very roughly ten microseconds.
+_FIRST_ALLOWANCE = 16_000
+_LEAST_ALLOWANCE = 3_000
 
 
 class OutOfTime(Exception):
+    pass
+
+
+class LooksFalse(Exception):
+    """A tactic has seen its goal fail, so no other need be tried."""
+
+
+class _OutOfWork(Exception):
     pass
 
 
@@ -35,9 +50,13 @@ class Stall(NamedTuple):
 
 
 class Search:
-    """Budgets count work, not time, so the same input gives the same certificate."""
+    """Budgets count work, not time, so the same input gives the same certificate.
 
-    def __init__(self, tactics: Sequence[Tactic], timeout: float) -> None:
+    A tactic may spend most of what its caller has left, but not all, so a hopeless line of attack
+    cannot starve the next. Each rise in `effort` allows more, and keeps what has been proved.
+    """
+
+    def __init__(self, tactics: Callable[[Goal], Sequence[Tactic]], timeout: float) -> None:
         self.tactics = tactics
         self.deadline = time.monotonic() + timeout
         self.effort = 0
@@ -47,10 +66,36 @@ class Search:
         self._failures: dict[Goal, int] = {}
         self._probes: dict[tuple[tuple[Fact, ...], frozenset[str]], Probes] = {}
         self._nesting = 0
+        self.work = 0
+        self._limits: list[int] = []
 
-    def tick(self) -> None:
+    def tick(self, work: int = 0) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
+        self.work += work
+        if work and self._limits and self.work > self._limits[-1]:
+            raise _OutOfWork
+
+    def trying(self, attempt: Callable[[], _Found | None]) -> _Found | None:
+        """Make one attempt, within its share of the work."""
+        left = self._limits[-1] - self.work if self._limits else _FIRST_ALLOWANCE * 4**self.effort
+        share = max(left * 9 // 10, min(left, _LEAST_ALLOWANCE))
+        self._limits.append(self.work + share)
+        try:
+            return attempt()
+        except (Rejected, TooLarge, _OutOfWork):
+            return None
+        finally:
+            self._limits.pop()
+
+    def briefly(self, attempt: Callable[[], _Found | None]) -> _Found | None:
+        """A first look, whose failures mean nothing."""
+        self._limits.append(self.work + _LEAST_ALLOWANCE)
+        try:
+            return self.trying(attempt)
+        finally:
+            self._limits.pop()
+            self._failures.clear()
 
     def budget(self, base: int) -> int:
         return int(base * 5**self.effort)
@@ -71,7 +116,7 @@ class Search:
     def solve(self, goal: Goal) -> Step | None:
         if goal in self._proofs:
             return self._proofs[goal]
-        self.tick()
+        self.tick(10 + 3 * size(goal.fact.term))
         if region(goal.given).proves(goal.fact):
             return self._proofs.setdefault(goal, ENCLOSURE)
         if self._failures.get(goal, -1) >= self.effort or self._nesting >= MAX_NESTING:
@@ -81,7 +126,13 @@ class Search:
             return None
         self._nesting += 1
         try:
-            return self.first(goal, *self.tactics)
+            return self.first(goal, *self.tactics(goal))
+        except LooksFalse:
+            self._failures[goal] = sys.maxsize
+            return None
+        except _OutOfWork:  # it may yet be proved, for a caller with more to spend
+            del self._failures[goal]
+            raise
         finally:
             self._nesting -= 1
 
@@ -98,12 +149,9 @@ class Search:
 
     def first(self, goal: Goal, *tactics: Tactic) -> Step | None:
         for tactic in tactics:
-            self.tick()
-            try:
-                if proof := tactic(self, goal):
-                    return self._proofs.setdefault(goal, proof)
-            except (Rejected, TooLarge):
-                continue
+            self.tick(2 + size(goal.fact.term) // 2)
+            if proof := self.trying(partial(tactic, self, goal)):
+                return self._proofs.setdefault(goal, proof)
         return None
 
     def by(self, goal: Goal, rule: str, *args: Any, then: Sequence[Solver] = ()) -> Step | None:
@@ -112,6 +160,7 @@ class Search:
             goals = subgoals(goal, rule, args)
         except (Rejected, TooLarge):
             return None
+        self.tick(10 + sum(2 * size(subgoal.fact.term) for subgoal in goals))
         solvers = [self.solve] * (len(goals) - len(then)) + list(then)
         children = []
         for subgoal, solver in zip(goals, solvers, strict=True):
@@ -120,10 +169,15 @@ class Search:
             children.append(child)
         return Step(rule, args, tuple(children))
 
+    def enclosing(self, goal: Goal) -> Step | None:
+        return ENCLOSURE if region(goal.given).proves(goal.fact) else None
+
     def having(self, goal: Goal, facts: Sequence[Fact], then: Solver) -> Step | None:
         """Prove the facts, and then the goal with their help."""
         if not facts:
             return then(goal)
+        if facts[0] in goal.given:
+            return self.having(goal, facts[1:], then)
         return self.by(goal, "have", facts[0], then=[lambda g: self.having(g, facts[1:], then)])
 
     def rewriting(self, goal: Goal, term: Term, then: Solver | None = None) -> Step | None:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from itertools import product
+from math import prod
 
 from flint import fmpq
 
 from proofcheck.kernel.arithmetic import add, addends, factors, mul, power, sqrt
-from proofcheck.kernel.terms import BINDERS, ONE, ZERO, Term, memoized, num, subterms
+from proofcheck.kernel.functions import exp
+from proofcheck.kernel.taylor import replaced as replaced
+from proofcheck.kernel.terms import BINDERS, MINUS_ONE, ONE, ZERO, Term, memoized, num, subterms
 from proofcheck.kernel.tidy import rebuild
 
 _ALGEBRAIC = ("num", "var", "add", "mul", "abs")
@@ -56,19 +60,6 @@ def mapped(term: Term, change: Callable[[Term], Term]) -> Term:
     return done[term]
 
 
-def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
-    """Replace subterms, outermost first."""
-    done = dict(replacements)
-
-    def walk(part: Term) -> Term:
-        if part not in done:
-            inside = part.args and part.op not in BINDERS
-            done[part] = rebuild(part.op, *map(walk, part.args)) if inside else part
-        return done[part]
-
-    return walk(term)
-
-
 def base_and_exponent(factor: Term) -> tuple[Term, fmpq]:
     if factor.op == "pow" and factor.args[1].op == "num":
         return factor.args[0], factor.args[1].value
@@ -106,3 +97,59 @@ def radical_parts(polynomial: Term) -> Iterator[tuple[Term, Term, Term, Term]]:
         ]
         even = [t for t in addends(polynomial) if t not in odd]
         yield add(ZERO, *even), add(*(mul(t, power(root, num(-1))) for t in odd)), root, squared
+
+
+@memoized
+def as_quotient(term: Term) -> tuple[Term, dict[Term, fmpq]]:
+    """A numerator, not multiplied out, and the bases of the denominator with their exponents."""
+    if term.op == "add":
+        parts = [as_quotient(arg) for arg in term.args]
+        common: dict[Term, fmpq] = {}
+        for _, below in parts:
+            common |= {base: max(k, common.get(base, k)) for base, k in below.items()}
+        tops = (
+            mul(top, multiplied(common), power(multiplied(below), MINUS_ONE))
+            for top, below in parts
+        )
+        return add(*tops), common
+    above, under = [], []
+    for base, k in map(base_and_exponent, factors(term)):
+        whole = base.op == "add" and k.q == 1
+        top, below = as_quotient(base) if whole else (base, {})
+        for piece, e in ((top, k), *((b, -k * e) for b, e in below.items())):
+            (under if e < 0 and piece.free else above).append(power(piece, num(e)))
+    product = factors(power(mul(*under), MINUS_ONE))
+    constants = [power(factor, MINUS_ONE) for factor in product if not factor.free]
+    return mul(*above, *constants), dict(base_and_exponent(f) for f in product if f.free)
+
+
+def multiplied(powers: dict[Term, fmpq]) -> Term:
+    return mul(*(power(base, num(k)) for base, k in powers.items()))
+
+
+def multiplied_out(term: Term) -> Term:
+    """Products and small powers of sums distributed, unless that makes the term much longer."""
+
+    def pieces(part: Term) -> list[Term]:
+        base, k = base_and_exponent(part)
+        if part.op == "add":
+            return [piece for arg in part.args for piece in pieces(arg)]
+        if part.op == "mul" or (base.op == "add" and k in (2, 3, 4)):
+            parts = list(map(pieces, part.args if part.op == "mul" else [base] * int(k)))
+            if prod(map(len, parts)) <= 32:
+                return [mul(*choice) for choice in product(*parts)]
+        return [part]
+
+    return add(*pieces(term))
+
+
+def with_joined_exponentials(term: Term) -> Term:
+    """exp(a)^k * exp(b) as exp(k*a + b), which undoes what the normal form takes apart."""
+
+    def joined(part: Term) -> Term:
+        pairs = [base_and_exponent(factor) for factor in factors(part)]
+        exponents = [mul(num(k), base.args[0]) for base, k in pairs if base.op == "exp"]
+        others = (power(base, num(k)) for base, k in pairs if base.op != "exp")
+        return mul(exp(add(*exponents)), *others) if exponents else part
+
+    return mapped(term, joined)

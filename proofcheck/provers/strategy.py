@@ -2,105 +2,104 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import SIGNS, Goal
 
-from . import (
-    boxes,
-    branches,
-    constants,
-    equations,
-    factoring,
-    polynomials,
-    remainders,
-    roots,
-    slopes,
-    squares,
-    substitutions,
+from .boxes import few_boxes, many_boxes
+from .branches import by_branches, by_floor, by_settled_branches
+from .constants import by_exact_zero, by_false_hypothesis, by_precision
+from .equations import (
+    by_contradiction,
+    by_elimination,
+    by_hypotheses,
+    by_identity,
+    by_integer_cases,
+    by_multiple_of_hypothesis,
+    by_two_sides,
 )
+from .factoring import (
+    by_denominators,
+    by_factors,
+    by_signs_of_parts,
+    by_simpler_factors,
+    by_squaring,
+    by_written_factors,
+)
+from .polynomials import by_bernstein, is_polynomial
+from .remainders import by_remainders
+from .roots import by_isolation
 from .search import Search, Tactic
 from .shapes import open_subterms, transcendental_parts
+from .slopes import by_monotonicity
+from .squares import by_squares
+from .substitutions import (
+    by_change_of_variables,
+    by_inner_bound,
+    by_logarithms,
+    by_reflection,
+    by_relaxation,
+    by_same_function,
+)
+from .tight import around_stall, in_one_variable
+from .xlogx import by_zero_of_xlogx
+
+_NUMBERS = (by_identity, by_precision, by_false_hypothesis, by_exact_zero)
+_FIRST = (
+    *_NUMBERS,
+    by_elimination,
+    by_settled_branches,
+    by_multiple_of_hypothesis,
+    by_written_factors,
+)
+_CASES = (by_branches, by_floor, by_zero_of_xlogx)
+_LAST = (by_hypotheses, by_integer_cases, by_contradiction)
+_BRANCHING = ("abs", "min", "max", "if", "floor")
 
 
-def _prepare(search: Search, goal: Goal) -> tuple[Tactic, ...]:
+def tactics(goal: Goal) -> tuple[Tactic, ...]:
+    if goal.fact.kind not in SIGNS:
+        return (by_isolation,)
+    if not goal.fact.term.free:
+        return (
+            *_NUMBERS,
+            by_reflection,
+            by_multiple_of_hypothesis,
+            by_hypotheses,
+            by_contradiction,
+        )
+    return (*_FIRST, *_by_shape(goal), *_LAST)
+
+
+def _by_shape(goal: Goal) -> tuple[Tactic, ...]:
     term, kind = goal.fact
-    if kind not in SIGNS:
-        return (roots.by_isolation,)
-    first = (
-        equations.by_identity,
-        constants.by_precision,
-        constants.by_false_hypothesis,
-        constants.by_exact_zero,
-    )
-    if not term.free:
-        return (*first, equations.by_hypotheses, equations.by_contradiction)
-    first += (equations.by_elimination, branches.by_settled_branches)
-    last = (equations.by_hypotheses, equations.by_integer_cases, equations.by_contradiction)
-    cases = (branches.by_branches, branches.by_floor, branches.by_zero_of_xlogx)
-    slope = slopes.in_one_variable if len(term.free) == 1 else slopes.in_several_variables
-    if kind in ("=", "!="):
-        return (
-            *first,
-            factoring.by_signs_of_parts,
-            *cases,
-            equations.by_hypotheses,
-            slope,
-            equations.by_two_sides,
-            *last[1:],
-        )
-    if any(
-        part.op in ("abs", "min", "max", "if", "floor") and part.free
-        for part in open_subterms(term)
-    ):
-        return (*first, *cases, boxes.many_boxes, *last)
-    if polynomials.is_polynomial(goal):
-        return (
-            *first,
-            polynomials.by_bernstein,
-            factoring.by_factors,
-            boxes.few_boxes,
-            *last[:1],
-            squares.by_squares,
-            slope,
-            boxes.many_boxes,
-            *last[1:],
-        )
+    slopes = (in_one_variable if len(term.free) == 1 else by_monotonicity,)
+    boxes: tuple[Tactic, ...] = (many_boxes, around_stall)
+    if len(term.free) == 1:
+        boxes = (by_monotonicity, *boxes) if len(goal.free) > 1 else (many_boxes,)
+    if kind == "!=":
+        return (by_signs_of_parts, *_CASES, by_two_sides, by_factors)
+    if kind == "=":
+        return (by_signs_of_parts, *_CASES, *slopes, by_two_sides)
+    if any(part.op in _BRANCHING and part.free for part in open_subterms(term)):
+        return (few_boxes, *_CASES, many_boxes)
+    if is_polynomial(goal):
+        return (by_bernstein, by_factors, few_boxes, by_hypotheses, by_squares, *slopes, *boxes)
     if not transcendental_parts(term):
-        return (
-            *first,
-            boxes.few_boxes,
-            factoring.by_signs_of_parts,
-            factoring.by_factors,
-            factoring.by_squaring,
-            substitutions.by_new_variables,
-            *last[:1],
-            squares.by_squares,
-            slope,
-            boxes.many_boxes,
-            *last[1:],
-        )
+        algebra = (by_signs_of_parts, by_factors, by_squaring, by_change_of_variables)
+        return (few_boxes, *algebra, by_hypotheses, by_squares, *slopes, *boxes)
     return (
-        *first,
-        boxes.few_boxes,
-        substitutions.by_same_function,
-        polynomials.by_bernstein,
-        branches.by_zero_of_xlogx,
-        factoring.by_signs_of_parts,
-        substitutions.by_new_variables,
-        remainders.by_remainders,
-        slope,
-        substitutions.by_logarithms,
-        factoring.by_factors,
-        factoring.by_squaring,
-        branches.by_xlogx,
-        boxes.many_boxes,
-        *last,
+        *(
+            by_reflection,
+            by_inner_bound,
+            few_boxes,
+            by_same_function,
+            by_bernstein,
+            by_change_of_variables,
+            by_simpler_factors,
+        ),
+        *(*slopes, *boxes, by_zero_of_xlogx, by_logarithms, by_denominators, by_signs_of_parts),
+        *(by_remainders, by_factors, by_squaring, by_relaxation),
     )
-
-
-def best_tactics(search: Search, goal: Goal) -> Step | None:
-    return search.first(goal, *_prepare(search, goal))
 
 
 def new_search(timeout: float) -> Search:
-    return Search([best_tactics], timeout)
+    return Search(tactics, timeout)

@@ -18,18 +18,23 @@ from proofcheck.kernel.arithmetic import (
     sub,
 )
 from proofcheck.kernel.certificate import Step
+from proofcheck.kernel.derivative import derivative
 from proofcheck.kernel.functions import PRIMITIVES, apply, log
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import INF, MINUS_INF, Interval
 from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import region
-from proofcheck.kernel.terms import ONE, Term, fresh, num
+from proofcheck.kernel.terms import ONE, TWO, ZERO, Term, fresh, num
 
+from . import probes
+from .numbers import exact, readable
 from .search import Search, Solver
 from .shapes import (
     base_and_exponent,
     collected,
     is_transcendental,
+    mapped,
+    multiplied_out,
     open_subterms,
     replaced,
     transcendental_parts,
@@ -42,6 +47,9 @@ _INVERSES = {
     "atanh": "tanh",
     "atan": "tan",
     "erfinv": "erf",
+    "erf": "erfinv",
+    "asin": "sin",
+    "acos": "cos",
 }
 
 
@@ -52,8 +60,17 @@ def within(term: Term, values: Interval) -> list[Fact]:
     return low + ([Fact(sub(num(hi), term), ">" if hi_open else ">=")] if hi is not INF else [])
 
 
-def by_new_variables(search: Search, goal: Goal) -> Step | None:
+def by_change_of_variables(search: Search, goal: Goal) -> Step | None:
     """Treat exponentials, logarithms and roots of variables as variables, such as u = e^x."""
+    return _in_new_variables(search, goal, relaxing=False)
+
+
+def by_relaxation(search: Search, goal: Goal) -> Step | None:
+    """The same where it takes more variables, and so forgets how they are related."""
+    return _in_new_variables(search, goal, relaxing=True)
+
+
+def _in_new_variables(search: Search, goal: Goal, relaxing: bool) -> Step | None:
     where = region(goal.given)
     term = canonical(goal.fact.term, where)
     degrees: dict[Term, int] = {}
@@ -73,12 +90,35 @@ def by_new_variables(search: Search, goal: Goal) -> Step | None:
             if base_and_exponent(part)[0] is base:
                 changes[part] = power(u, num(base_and_exponent(part)[1] * degree))
     new = replaced(term, changes)
+    if (len(new.free) > len(term.free)) != relaxing:
+        return None
     kept = [Fact(replaced(f.term, changes), f.kind) for f in goal.given]
     general = general.assuming(
         *(f for f in kept if f.term.free <= new.free and not transcendental_parts(f.term))
     )
     used = {name: value for name, value in values.items() if name in general.free | new.free}
     return search.generalizing(goal, general.showing(new, goal.fact.kind), used)
+
+
+def by_reflection(search: Search, goal: Goal) -> Step | None:
+    """Write a Gaussian tail with the erfc that is small, so that nothing cancels far out."""
+    where = region(goal.given)
+
+    def reflected(part: Term) -> Term:
+        if part.op not in ("erf", "erfc"):
+            return part
+        u, values = part.args[0], where.enclose(part.args[0])
+        if values.hi <= 0 and values.lo < -4:
+            return (
+                sub(apply("erfc", neg(u)), ONE)
+                if part.op == "erf"
+                else sub(TWO, apply("erfc", neg(u)))
+            )
+        far = part.op == "erf" and values.lo >= 0 and values.hi > 4
+        return sub(ONE, apply("erfc", u)) if far else part
+
+    term = mapped(goal.fact.term, reflected)
+    return None if term is goal.fact.term else search.rewriting(goal, multiplied_out(term))
 
 
 def by_logarithms(search: Search, goal: Goal) -> Step | None:
@@ -126,6 +166,25 @@ def by_same_function(search: Search, goal: Goal) -> Step | None:
         if goal.fact.kind != "="
         else None
     )
+
+
+def by_inner_bound(search: Search, goal: Goal) -> Step | None:
+    """c*F(u) + d, for a monotone F, through a rational bound on u."""
+    moving = [part for part in addends(goal.fact.term) if part.free]
+    outer = [part for part in factors(moving[0]) if part.free]
+    if len(moving) > 1 or len(outer) > 1 or outer[0].op not in _INVERSES:
+        return None
+    u, y = outer[0].args[0], fresh("y", goal.free)
+    line = replaced(goal.fact.term, {u: y})
+    if u.op == "var" or line.free != y.free or not (edge := inverse(line, y.name, ZERO)):
+        return None
+    value = probes.value(edge, {})
+    side = probes.sign(probes.value(derivative(line, y.name), {y.name: value}))
+    if not side:
+        return None
+    step = side * (abs(exact(value)) + 1) / 10**13
+    level = readable(*sorted((exact(value) + step, exact(value) + 10 * step)))
+    return search.having(goal, [Fact(mul(num(side), sub(u, num(level))), ">=")], search.enclosing)
 
 
 def inverse(value: Term, x: str, result: Term) -> Term | None:
