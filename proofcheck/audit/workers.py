@@ -148,7 +148,14 @@ def _cause_of_death(code: int | None) -> str:
     return f"its worker was killed by {signal.Signals(-code).name}{memory}"
 
 
+def limit_blas_threads() -> None:
+    """There is a worker for each core already. This must come before numpy is imported."""
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+
+
 def _serve(pipe: Connection) -> None:
+    limit_blas_threads()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.dup2(2, 1)  # a stray print must not spoil the parent's JSON

@@ -1,5 +1,6 @@
 """Gathers the commands, and turns errors into messages."""
 
+import gc
 import io
 import signal
 import sys
@@ -34,6 +35,7 @@ app.add_typer(sample.app, name="sample")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # terms have no cycles, so frequent collections only cost time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Unwinding stops the workers and removes half-written files.

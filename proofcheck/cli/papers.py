@@ -27,8 +27,10 @@ Certificates = Annotated[Path | None, Option(metavar="DIR", help="Write the cert
 
 
 def load_papers(names: list[str] | None) -> "list[LoadedPaper]":
+    from proofcheck.audit.workers import limit_blas_threads
     from proofcheck.claims.loader import bundled_papers, load_paper
 
+    limit_blas_threads()  # a module may import numpy, which workers then inherit
     return [load_paper(name) for name in names or map(str, bundled_papers().values())]
 
 

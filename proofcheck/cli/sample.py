@@ -8,9 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
-from rich.table import Table
 
 from proofcheck.errors import InputError
 
@@ -75,6 +72,9 @@ def saved_arrays(path: Path | None) -> Iterator[dict[str, Any]]:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[float], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Sampling", total=1)
@@ -90,6 +90,9 @@ def numbers_as_text(value: Any) -> Any:
 def summarise(
     settings: dict[str, Any], run: "IsingRun | GraphRun", exact: dict[str, float], as_json: bool
 ) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
     settings = settings | vars(run.schedule)
     if as_json:
         estimates = {name: vars(estimate) for name, estimate in run.estimates.items()}

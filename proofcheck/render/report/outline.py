@@ -1,7 +1,7 @@
 """What the templates ask about a paper: what goes where, and how each formula reads."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -45,6 +45,9 @@ class Outline:
 
     def lemma_of(self, key: str) -> LemmaResult:
         return self.lemmas[key.partition("/")[0]]
+
+    def outside(self, lemma: LemmaResult, keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if self.lemma_of(key) is not lemma]
 
     def by_lemma(self, keys: Iterable[str]) -> list[tuple[LemmaResult, list[ClaimResult]]]:
         """In the order of the paper. A lemma that is named as a whole comes without claims."""
@@ -105,6 +108,25 @@ class Outline:
 
     def relations(self, relations: tuple[Term, ...]) -> str:
         return relations_tex(relations, self.audit.notation)
+
+    def displays(self, statement: Statement) -> Iterator[str]:
+        """The claims. A matrix that is too wide for the page is given entry by entry."""
+        wide = [claim for claim in statement.claims if claim.op == "psd" and self._is_wide(claim)]
+        if others := tuple(claim for claim in statement.claims if claim not in wide):
+            yield self.relations(others)
+        for claim in wide:
+            rows = [row.args for row in claim.args[0].args]
+            is_symmetric = rows == list(zip(*rows, strict=True))
+            which = rf"{'symmetric ' * is_symmetric}${len(rows)} \times {len(rows)}$ matrix"
+            yield rf"\mathsf{{M}} \succeq 0, \text{{ for the {which} whose nonzero entries are}}"
+            for i, row in enumerate(rows):
+                for j in range(i * is_symmetric, len(row)):
+                    if row[j] is not ZERO:
+                        yield rf"\mathsf{{M}}_{{{i + 1},{j + 1}}} = {self.tex(row[j])}"
+
+    def _is_wide(self, psd: Term) -> bool:
+        columns = zip(*(row.args for row in psd.args[0].args), strict=True)
+        return sum(2 + max(width(self.tex(e)) for e in column) for column in columns) > 1.2 * LINE
 
     def brief(self, term: Term) -> str:
         """Nothing, if derived algebra would be a wall. Statements are never cut."""
