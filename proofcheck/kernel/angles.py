@@ -47,10 +47,8 @@ def _unit(form: NormalForm, c: fmpq, m: Term) -> tuple[_Rotation, int]:
         return (form.of(_FIFTEEN_DEGREES[0]), form.of(_FIFTEEN_DEGREES[1])), int(12 * c)
     if m.op in ("atan", "asin") and c.q == 1 and abs(c) <= MAX_MULTIPLE:
         u = m.args[0]
-        cosine = (
-            sqrt(sub(ONE, square(u))) if m.op == "asin" else div(ONE, sqrt(add(ONE, square(u))))
-        )
-        return (form.of(cosine), form.of(u if m.op == "asin" else mul(u, cosine))), int(c)
+        run = sqrt(sub(ONE, square(u))) if m.op == "asin" else div(ONE, sqrt(add(ONE, square(u))))
+        return (form.of(run), form.of(u if m.op == "asin" else mul(u, run))), int(c)
     key = node("angle", m)
     if abs(c) * lcm(form.degree(key), int(c.q)) <= MAX_MULTIPLE:
         step = fmpq(1, form.refine(key, int(c.q), in_use=True))

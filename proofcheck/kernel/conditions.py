@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from .arithmetic import neg, sub
+from flint import fmpq
+
+from .arithmetic import add, neg, sub
 from .derivative import derivative
 from .errors import Rejected
 from .functions import FUNCTIONS, Primitive, Shorthand, apply
 from .goals import Fact, Goal, as_fact, integrality
 from .intervals import INF, MINUS_INF, Interval
-from .terms import ZERO, Term, fresh, memoized, node, num, subterms
-from .tidy import tidy
+from .terms import ZERO, Term, fresh, memoized, node, num, subterms, var
+from .tidy import at, tidy
 
-# Ends the name of a variable that a condition brings out of a binder. Statements have none such.
+# Marks a variable that a condition brings out of a binder. No statement, certificate or goal has
+# such a name, so nothing else that a condition mentions can be mistaken for one.
 INSIDE = " inside"
+_NEARBY = num(fmpq(1, 2**64))
 
 
 class Condition(NamedTuple):
@@ -41,9 +45,10 @@ def goals_for(
     goals = []
     for condition in conditions:
         # A variable from inside a binder must not be mistaken for one that `given` restricts.
-        renamed = {}
+        renamed: dict[str, Term] = {}
         for name in sorted(condition.goal.free - outer):
-            renamed[name] = fresh(name, taken.union(*(new.free for new in renamed.values())))
+            used = taken.union(*(new.free for new in renamed.values()))
+            renamed[name] = fresh(name.replace(INSIDE, "'"), used)
         goal = condition.goal.at({**values, **renamed}) if values or renamed else condition.goal
         goals.append(Goal(given, goal.fact).assuming(*goal.given))
     return list(dict.fromkeys(goals))
@@ -169,11 +174,22 @@ def _smoothness(term: Term, x: str) -> Iterator[Condition]:
         if not is_continuous(body, bound.name):
             raise Rejected("a piecewise integrand is not differentiated")
         if op == "expect":
-            yield from _asks(term, [Fact(derivative(term, x), "integrable")], necessary=False)
+            yield _dominated(term, x)
     else:
         for arg in args:
             yield from smoothness(arg, x)
     yield from _asks(term, _away_from_corners(term, x), necessary=False)
+
+
+def _dominated(mean: Term, x: str) -> Condition:
+    """The derivative is integrable all around x, not only at it.
+
+    A proof of that is a finite tree whose leaves bound the integrand, so one bound serves for all.
+    """
+    h = fresh(x + INSIDE, mean.free)
+    shifted = at(derivative(mean, x), {x: add(var(x), h)})
+    nearby = Fact(add(_NEARBY, h), ">="), Fact(sub(_NEARBY, h), ">=")
+    return Condition(Goal(nearby, Fact(shifted, "integrable")), mean, necessary=False)
 
 
 def _away_from_corners(term: Term, x: str) -> Iterator[Fact]:

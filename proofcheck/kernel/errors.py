@@ -11,5 +11,5 @@ class Empty(Rejected):
     """No point of the region gives the term a value."""
 
 
-class TooLarge(InputError):
+class TooLarge(InputError, Rejected):
     """A stated limit of size, nesting, degree or digits was passed."""

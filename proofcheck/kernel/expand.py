@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from proofcheck.errors import InputError
 
-from .conditions import INSIDE, Condition, smoothness
+from .conditions import INSIDE, Condition, definedness, smoothness
 from .derivative import derivative
 from .errors import Rejected, TooLarge
 from .functions import FUNCTIONS, PIECEWISE, arity
@@ -18,6 +18,7 @@ from .tidy import tidy
 
 MAX_SUMMANDS = 100_000
 MAX_NODES = 1_000_000
+MAX_RELATIONS = 10_000
 _ARITIES = {"pi": 0, "neg": 1, "div": 2, "pow": 2, "if": 3}
 _BINDING = {"sum": 3, "diff": 2, "root": 4, "integral": 4, "expect": 2}
 
@@ -50,10 +51,13 @@ def variable_names(terms: tuple[Term, ...]) -> list[str]:
 
 
 def _bind(body: Term, values: Mapping[str, Term]) -> Term:
-    """An argument must have a value even where the body ignores it."""
-    inner, args = expand(body), {name: expand(value) for name, value in values.items()}
-    result = _limited(substitute(inner, args))
-    ignored = [node("mul", num(0), arg) for name, arg in args.items() if name not in inner.free]
+    return _limited(_with(expand(body), {name: expand(value) for name, value in values.items()}))
+
+
+def _with(body: Term, args: Mapping[str, Term]) -> Term:
+    """An argument must have a value even if the body never mentions it."""
+    result = substitute(body, args)
+    ignored = [node("mul", num(0), arg) for name, arg in args.items() if name not in body.free]
     return node("add", result, *ignored) if ignored else result
 
 
@@ -92,7 +96,7 @@ def _binding(term: Term, x: str) -> Term:
         values = members(rest[0])
         if len(values) * sum(1 for _ in subterms(body)) > 2 * MAX_NODES:
             raise TooLarge(f"the sum has more than {MAX_NODES} parts when written out")
-        return node("add", *(substitute(body, {x: value}) for value in values))
+        return node("add", *(_with(body, {x: value}) for value in values))
     if term.op == "diff":
         try:
             asked = map(_as_term, smoothness(tidy(body), x))
@@ -118,7 +122,8 @@ def members(values: Term) -> list[Term]:
         return expanded
     ends = [tidy(end) for end in expanded]
     whole = all(end.op == "num" and end.value.q == 1 for end in ends)
-    if values.op != "range" or len(ends) != 2 or not whole or any(end.free for end in expanded):
+    doubtful = any(end.free or definedness(end) for end in expanded)
+    if values.op != "range" or len(ends) != 2 or not whole or doubtful:
         raise InputError("the ends of a range must be whole numbers")
     first, last = (int(end.value) for end in ends)
     if last - first >= MAX_SUMMANDS:
@@ -126,13 +131,21 @@ def members(values: Term) -> list[Term]:
     return [num(k) for k in range(first, last + 1)]
 
 
-def comparisons(relation: Term) -> list[Term]:
-    """The expanded comparisons that a relation joins."""
-    if relation.op == "and":
-        return [comparison for part in relation.args for comparison in comparisons(part)]
+@memoized
+def conjuncts(relation: Term) -> tuple[Term, ...]:
+    """The relations that `and` joins."""
+    if relation.op != "and":
+        return (relation,)
+    groups = list(map(conjuncts, relation.args))
+    if sum(map(len, groups)) > MAX_RELATIONS:
+        raise TooLarge(f"there are more than {MAX_RELATIONS} relations")
+    return tuple(part for group in groups for part in group)
+
+
+def comparison(relation: Term) -> Term:
     if relation.op not in COMPARISONS or len(relation.args) != 2:
         raise InputError(f"expected a comparison such as x <= 1, not '{relation.op}'")
-    return [node(relation.op, *map(expand, relation.args))]
+    return node(relation.op, *map(expand, relation.args))
 
 
 def _cases(args: tuple[Term, ...]) -> Term:
@@ -140,20 +153,20 @@ def _cases(args: tuple[Term, ...]) -> Term:
     result = expand(args[-1]) if len(args) % 2 else node("uncovered")
     for condition, value in reversed(list(zip(args[0::2], args[1::2], strict=False))):
         chosen = expand(value)
-        for comparison in reversed(comparisons(condition)):
-            chosen = _choice(comparison, chosen, result)
+        for part in reversed(conjuncts(condition)):
+            chosen = _choice(comparison(part), chosen, result)
         result = chosen
     return result
 
 
-def _choice(comparison: Term, chosen: Term, other: Term) -> Term:
-    left, right = comparison.args
+def _choice(test: Term, chosen: Term, other: Term) -> Term:
+    left, right = test.args
     up, down = node("add", left, node("neg", right)), node("add", right, node("neg", left))
-    match comparison.op:
+    match test.op:
         case ">=" | "<=":
-            return node("if", up if comparison.op == ">=" else down, chosen, other)
+            return node("if", up if test.op == ">=" else down, chosen, other)
         case ">" | "<":
-            return node("if", down if comparison.op == ">" else up, other, chosen)
+            return node("if", down if test.op == ">" else up, other, chosen)
         case "=":
             return node("if", up, node("if", down, chosen, other), other)
     return node("if", up, node("if", down, other, chosen), chosen)

@@ -13,11 +13,12 @@ from .certificate import Certificate, Step, Verdict
 from .errors import Rejected, TooLarge
 from .goals import Fact
 from .statement import Statement
-from .terms import Term, node, num, subterms, var
+from .terms import MAX_DIGITS, Term, node, num, subterms, var
 
 FORMAT, VERSION = "proofcheck certificate", 1
 MAX_BYTES = 32 << 20
-_RATIONAL = re.compile(r"-?[0-9]{1,100000}(/[1-9][0-9]{0,100000})?")
+MAX_TERMS = 500_000
+_RATIONAL = re.compile(rf"-?[0-9]{{1,{MAX_DIGITS}}}(/[1-9][0-9]{{0,{MAX_DIGITS}}})?")
 _NAMED = ("define", "operator")
 
 
@@ -93,7 +94,7 @@ def loads(text: str) -> Certificate:
     if len(text) > MAX_BYTES:
         raise TooLarge(f"a certificate may have at most {MAX_BYTES >> 20} MiB")
     try:
-        fields = json.loads(text)
+        fields = json.loads(text.removeprefix("\ufeff"))
     except (RecursionError, ValueError) as error:
         raise Rejected(f"not JSON: {error}") from None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
@@ -124,6 +125,8 @@ class _Reader:
     def __init__(self, fields: dict[str, Any]) -> None:
         self.fields = fields
         self.terms: list[Term] = []
+        if len(fields["terms"]) > MAX_TERMS:
+            raise TooLarge(f"a certificate may have at most {MAX_TERMS} terms")
         for row in fields["terms"]:
             self.terms.append(self._row(*row))
         self.premises = tuple(map(self._statement, fields["premises"]))
@@ -142,7 +145,9 @@ class _Reader:
 
     def _statement(self, fields: dict[str, Any]) -> Statement:
         claims, given = (tuple(map(self._term, fields[key])) for key in ("claims", "given"))
-        return Statement(claims, given, tuple(_typed(name, str) for name in fields["fixed"]))
+        return Statement(
+            claims, given, tuple(_typed(x, str) for x in _typed(fields["fixed"], list))
+        )
 
     def _argument(self, value: Any) -> Any:
         match value:
@@ -153,7 +158,7 @@ class _Reader:
             case {"number": text}:
                 return _rational(text)
             case {"premise": place}:
-                return self.premises[place]
+                return self.premises[_typed(place, int)]
             case list():
                 return tuple(map(self._argument, value))
         return value if isinstance(value, str) else _typed(value, int)

@@ -19,6 +19,8 @@ from .terms import Term, num
 MAX_GENERATORS = 512
 MAX_MONOMIALS = 500_000
 MAX_PRODUCTS = 100_000_000
+MAX_DEGREE = 20_000
+MAX_BITS = 1 << 30  # in all the coefficients of one polynomial
 
 
 class Fraction(NamedTuple):
@@ -31,12 +33,26 @@ class Restart(Exception):
 
 
 def product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
-    """a*b, unless that would be too large."""
-    if (work := len(a) * len(b)) > MAX_MONOMIALS:
-        dense = prod(int(i + j + 1) for i, j in zip(a.degrees(), b.degrees(), strict=True))
-        if work > MAX_PRODUCTS or dense > 20 * MAX_MONOMIALS < work:
-            raise Rejected("the polynomials are too large to multiply")
+    """a*b, unless that would be too large: FLINT ends the process when it runs out of memory."""
+    if a.is_one() or b.is_one():
+        return b if a.is_one() else a
+    size = work = len(a) * len(b)
+    if work > MAX_MONOMIALS:
+        size = min(
+            work, prod(int(i + j + 1) for i, j in zip(a.degrees(), b.degrees(), strict=True))
+        )
+    if (
+        work > MAX_PRODUCTS
+        or size > 20 * MAX_MONOMIALS
+        or a.total_degree() + b.total_degree() > MAX_DEGREE
+        or max(size, 1024) * (_height(a) + _height(b)) > MAX_BITS
+    ):
+        raise Rejected("the polynomials are too large to multiply")
     return a * b
+
+
+def _height(polynomial: fmpq_mpoly) -> int:
+    return max(map(fmpq.height_bits, polynomial.coeffs()), default=0)
 
 
 class Field:

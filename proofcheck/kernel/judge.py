@@ -7,8 +7,11 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from flint.utils.flint_exceptions import FlintError
+
 from proofcheck.errors import InputError
 
+from .arguments import admitted
 from .arithmetic import div, neg, sub
 from .certificate import TIME, Certificate, Verdict
 from .conditions import Condition, definedness, goals_for
@@ -19,7 +22,7 @@ from .paths import holds_eventually, limit
 from .rules import check
 from .statement import CONSTANT, Part, Statement
 from .terms import ONE, ZERO, Term, var
-from .tidy import at, tidy
+from .tidy import at
 
 MAX_CASES = 4096
 Point = Mapping[str, Term]
@@ -48,6 +51,7 @@ def judge(certificate: Certificate) -> None:
     except (
         ArithmeticError,
         AttributeError,
+        FlintError,
         LookupError,
         RecursionError,
         TypeError,
@@ -68,11 +72,10 @@ def failure(certificate: Certificate) -> Failure:
 
 def obligations(certificate: Certificate) -> list[Goal]:
     statement = certificate.statement
-    if not statement.parts:
-        raise Rejected("the statement claims nothing")
     if certificate.verdict == Verdict.ASSUMED:
+        _ = statement.parts, statement.hypotheses, statement.variables  # it must be well formed
         return []
-    point = {name: tidy(value) for name, value in certificate.point.items()}
+    point = {name: admitted(value) for name, value in certificate.point.items()}
     if not set(statement.variables) <= set(point):
         raise Rejected("the point leaves out a variable")
     if any(value.free - {TIME.name} for value in point.values()):
@@ -103,8 +106,9 @@ def _bounds(certificate: Certificate) -> _Bounds:
     wanted = (statement.has_constant, bool(statement.large))
     if wanted != (certificate.constant is not None, certificate.threshold is not None):
         raise Rejected("the constant or the threshold is missing, or not called for")
-    bounds = _Bounds(tidy(certificate.constant or ONE), tidy(certificate.threshold or ZERO))
-    if not all(term.free <= set(statement.fixed) - set(statement.large) for term in bounds):
+    bounds = _Bounds(admitted(certificate.constant or ONE), admitted(certificate.threshold or ZERO))
+    allowed = set(statement.fixed) & set(statement.variables) - set(statement.large)
+    if not all(term.free <= allowed for term in bounds):
         raise Rejected("the constant and the threshold may depend only on fixed names")
     return bounds
 

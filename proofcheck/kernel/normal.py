@@ -228,7 +228,7 @@ class NormalForm(Field):
             else:
                 rest *= factor ** (e % 2)
                 pairs += [(apply("abs", spelled), fmpq(e - e % 2))] if e != 1 else []
-        if rest == -1:
+        if (-rest).is_one():
             return [(self.canonical(u), fmpq(1))]  # u <= 0, so it can only be zero
         return pairs if rest.is_one() else [*pairs, (self.spell(rest), fmpq(1))]
 

@@ -121,7 +121,8 @@ class Region:
         """Whether the fact holds wherever it has a value. False means only "not seen"."""
         try:
             if fact.kind == "integrable":
-                return self._computed(fact.term).bounded
+                with ctx.workprec(self.bits):
+                    return self._computed(fact.term).bounded
             if fact.kind in _ALLOWED and self._shows(fact):
                 return True
             for hypothesis in self.facts:

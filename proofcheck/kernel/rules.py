@@ -11,6 +11,7 @@ from typing import Any
 
 from flint import fmpq
 
+from .arguments import cleaned, fit
 from .arithmetic import add, mul, neg, sub
 from .asymptotics import Asymptotics, approaching
 from .bernstein import bernstein
@@ -25,7 +26,7 @@ from .region import BITS, region
 from .statement import Statement
 from .subdivision import subdivide
 from .terms import ZERO, Term, fresh, node, num, var
-from .tidy import at, tidy
+from .tidy import at
 
 Values = tuple[tuple[str, Term], ...]
 
@@ -41,7 +42,9 @@ def _defined(goal: Goal, *terms: Term) -> list[Goal]:
     def asked(term: Term) -> dict[tuple[Goal, frozenset[str]], Condition]:
         return {(c.goal, c.goal.free - term.free): c for c in definedness(term)}
 
-    known = {key for fact in (goal.fact, *goal.given) for key in asked(fact.term)}
+    # A goal that says a root or an integral has a value must not assume that it has one.
+    own = (fact for fact in (goal.fact, *goal.given) if fact.kind in SIGNS)
+    known = {key for fact in own for key in asked(fact.term)}
     goals = []
     for term in terms:
         goals += goals_for(
@@ -104,7 +107,6 @@ def replace(goal: Goal, x: str, value: Term) -> list[Goal]:
 def lemma(goal: Goal, given: tuple[Fact, ...], fact: Fact, values: Values) -> list[Goal]:
     """A more general goal holds at any values of its variables: a change of variables."""
     general = Goal(given, fact)
-    _require(all(isinstance(f, Fact) for f in (*given, fact)), "a lemma is made of facts")
     conditions = [c for f in (*given, fact) for c in definedness(f.term)]
     defined = goals_for(goal.given, conditions, general.free, dict(values))
     return [general, *defined, *_instance(goal, general, dict(values))]
@@ -187,7 +189,7 @@ def isolate(goal: Goal, a: fmpq, b: fmpq, sign: int) -> list[Goal]:
     """An equation is negative up to a, rises on [a, b], and is positive from b: one root."""
     root = goal.fact.term
     _require(goal.fact.kind == "unique" and root.op == "root", "the goal is not about a root")
-    _require(a < b and sign in (1, -1) and not root.free, "not a bracket of a constant")
+    _require(a < b and sign in (1, -1), "not a bracket with a sign")
     body, bound, lo, hi = root.args
     x = fresh(bound.name, goal.free)
     f = mul(num(sign), at(body, {bound.name: x}))
@@ -220,25 +222,15 @@ RULES: dict[str, Callable[..., list[Goal]]] = {
 }  # fmt: skip
 
 
-def _cleaned(argument: Any) -> Any:
-    """Rules see only tidy terms and plain comparisons, whatever a certificate holds."""
-    if isinstance(argument, Fact):
-        _require(argument.kind in SIGNS, "a fact must be a comparison")
-        return Fact(tidy(argument.term), argument.kind)
-    if isinstance(argument, tuple):
-        return tuple(map(_cleaned, argument))
-    return tidy(argument) if isinstance(argument, Term) else argument
-
-
 def subgoals(goal: Goal, rule: str, args: Sequence[Any]) -> list[Goal]:
-    _require(rule in RULES, "an unknown rule")
-    return RULES[rule](goal, *map(_cleaned, args))
+    return RULES[rule](goal, *map(cleaned, args))
 
 
 def check(goal: Goal, proof: Step) -> None:
     pending = [(goal, proof)]
     while pending:
         goal, step = pending.pop()
+        _require(step.rule in RULES and fit(RULES[step.rule], step.args), "a step is malformed")
         goals = subgoals(goal, step.rule, step.args)
         _require(len(goals) == len(step.children), f"the wrong number of steps under {step.rule}")
         pending += zip(goals, step.children, strict=True)

@@ -18,7 +18,7 @@ from proofcheck.errors import InputError
 
 from .arithmetic import add, addends, mul, neg, split_coefficient, sub
 from .conditions import INSIDE, Condition, definedness
-from .expand import comparisons, expand, members, variable_names
+from .expand import comparison, conjuncts, expand, members, variable_names
 from .functions import FUNCTIONS, PIECEWISE, apply
 from .goals import Fact, as_fact, integrality
 from .terms import ZERO, Term, fresh, node, num, subterms, var
@@ -62,7 +62,7 @@ class Statement:
         found = [part for part in parts if part.op in ("define", "operator")]
         variables = {part.name for part in parts if part.op == "var"}
         names = [definition.name for definition in found]
-        for name in (*sorted(variables), *names):
+        for name in (*sorted(variables), *names, *self.fixed):
             if not _NAME.fullmatch(name) or name == "pi":
                 raise InputError(f"{name!r} cannot be used as a name")
         for name in names:
@@ -71,9 +71,9 @@ class Statement:
         return tuple(found)
 
     @cached_property
-    def _written(self) -> list[Term]:
+    def _written(self) -> tuple[Term, ...]:
         self.definitions  # noqa: B018  (refuses names that would mislead a reader)
-        return [part for relation in self.given for part in _conjuncts(relation)]
+        return conjuncts(node("and", *self.given))
 
     @cached_property
     def large(self) -> tuple[str, ...]:
@@ -103,7 +103,7 @@ class Statement:
 
     @cached_property
     def _claimed(self) -> list[Term]:
-        claimed = [_expanded(part) for claim in self.claims for part in _conjuncts(claim)]
+        claimed = list(map(_expanded, conjuncts(node("and", *self.claims))))
         if not claimed or any(claim.op in ("in", "integer", "large") for claim in claimed):
             raise InputError("a claim must compare two sides; ranges belong in the hypotheses")
         return claimed
@@ -165,12 +165,6 @@ class Statement:
         return Part(node(relation, lower, upper), tuple(extra), copies)
 
 
-def _conjuncts(relation: Term) -> list[Term]:
-    if relation.op == "and":
-        return [part for arg in relation.args for part in _conjuncts(arg)]
-    return [relation]
-
-
 def _expanded(relation: Term) -> Term:
     op, args = relation.op, relation.args
     if op in SHAPES and len(args) == 2:
@@ -185,7 +179,7 @@ def _expanded(relation: Term) -> Term:
         return node(op, expand(args[0]), *members(args[1]))
     if (op, len(args)) in (("O", 2), ("integer", 1), ("large", 1)):
         return node(op, *map(expand, args))
-    return comparisons(relation)[0]
+    return comparison(relation)
 
 
 def _hypothesis(written: Term) -> Hypothesis:
@@ -196,7 +190,7 @@ def _hypothesis(written: Term) -> Hypothesis:
     elif written.op == "integer":
         facts = [integrality(args[0])]
     else:
-        facts = _without_abs(as_fact(comparisons(written)[0]))
+        facts = _without_abs(as_fact(comparison(written)))
     return Hypothesis(tuple(facts), definedness(relation))
 
 

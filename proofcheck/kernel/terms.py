@@ -38,6 +38,8 @@ from flint import fmpq, fmpz
 from .errors import TooLarge
 
 MAX_DEPTH = 600
+MAX_DIGITS = 100_000
+_MAX_NUMBER_BITS = int(MAX_DIGITS * 3.32)
 BINDERS = frozenset({"root", "integral", "expect"})
 COMPARISONS = frozenset({"<=", "<", ">=", ">", "=", "!="})
 
@@ -115,6 +117,8 @@ def num(value: int | fmpz | fmpq) -> Term:
     exact = fmpq(value)
     key = (int(exact.p), int(exact.q))
     if (term := _TERMS.get(key)) is None:
+        if exact.height_bits() > _MAX_NUMBER_BITS:
+            raise TooLarge(f"a number would have {MAX_DIGITS} digits or so, which is too many")
         term = _TERMS[key] = Term()
         term.op, term.args, term.name, term.value = "num", (), "", exact
         term.free, term.depth, term.rank = _CLOSED, 1, (key[0] * 1000003 + key[1]) % _RANKS

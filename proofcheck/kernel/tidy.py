@@ -47,6 +47,8 @@ def rebuild(op: str, *args: Term) -> Term:
     if (op in FUNCTIONS or op in PIECEWISE) and len(args) == arity(op):
         return apply(op, *args)
     if op in BINDERS and len(args) == (2 if op == "expect" else 4) and args[1].op == "var":
+        if op == "root" and node(op, *args).free:
+            raise Rejected("a root must be a constant")
         return ZERO if op != "root" and args[0] is ZERO else node(op, *args)
     raise Rejected(f"{op} is not an operation on numbers")
 
