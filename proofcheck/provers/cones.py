@@ -15,10 +15,11 @@ from flint import fmpq_mat, fmpq_mpoly
 from proofcheck.kernel.arithmetic import mul, square, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import Fact, Goal
+from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import Term
 
 from .search import Search
-from .systems import Constraint, System, as_system, exponents, ring, spelled
+from .systems import Constraint, System, as_system, exponents, ring, spelled, unmetered
 
 _MAX_ATOMS = 7
 _MAX_CONES = 24
@@ -55,20 +56,29 @@ def by_ordering(search: Search, goal: Goal) -> Step | None:
     system = as_system(goal)
     if system is None or system.equations or len(system.atoms) > _MAX_ATOMS:
         return None
-    linear = [c for c in system.inequalities if c.polynomial.total_degree() == 1]
-    lines = [
-        k for k in range(len(system.atoms)) if not any(c.polynomial.degrees()[k] for c in linear)
+    where = region(goal.given)
+    signed = [where.enclose(atom).lo >= 0 or where.enclose(atom).hi <= 0 for atom in system.atoms]
+    powers = list(zip(*exponents(system.target), strict=True))
+    even = [k for k, own in enumerate(powers) if not signed[k] and not any(n % 2 for n in own)]
+    linear = [
+        c
+        for c in system.inequalities
+        if c.polynomial.total_degree() == 1 and not any(c.polynomial.degrees()[k] for k in even)
     ]
-    odd = [k for k in lines if any(powers[k] % 2 for powers in exponents(system.target))]
+    odd = [
+        k
+        for k in range(len(powers))
+        if k not in even and not any(c.polynomial.degrees()[k] for c in linear)
+    ]
     if odd:
         if len(odd) > _MAX_SIGN_CASES or not search.effort:
             return None
         again = [lambda g: by_ordering(search, g)] * 2
         return search.by(goal, "split", Fact(system.atoms[odd[0]], ">="), then=again)
     allowance = [min(search.budget(4000), _MAX_MONOMIALS)]
-    for cone in islice(_cones(system, linear, lines), _MAX_CONES):
+    for cone in islice(_cones(system, linear, even), _MAX_CONES):
         if tree := _divided(search, cone, goal.fact.kind == ">", allowance, 0):
-            return _proof(search, goal, tree)
+            return _proof(unmetered(search), goal, tree)
     return None
 
 
@@ -137,6 +147,7 @@ def _has_positive_monomial(cone: Cone) -> bool:
 
 
 def _proof(search: Search, goal: Goal, tree: Cut | Cone) -> Step | None:
+    search.tick()
     if isinstance(tree, Cone):
         term = spelled(tree.polynomial, [c.term for c in tree.coordinates])
         return search.rewriting(goal, term, search.enclosing)

@@ -18,7 +18,7 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpz_mat
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from .multipliers import Block, cost
+from .multipliers import Block
 from .search import Search
 from .systems import System
 
@@ -132,8 +132,8 @@ class Program:
                 entries[n] += solved[k, rank]
             grams = zip(self.matrices(np.array(entries)), self.blocks, strict=True)
             found = [_squares(gram.tolist(), block.basis) for gram, block in grams]
-            if all(weight > 0 for squares in found for weight, _ in squares):
-                return found
+            if all(found):
+                return list(filter(None, found))
         return None
 
     def face(self, solution: Solution) -> list[Block]:
@@ -171,20 +171,18 @@ def _orthogonal_integers(kernel: Array) -> list[list[int]]:
     return best[1]
 
 
-def _squares(gram: list[list[fmpq]], basis: list[fmpq_mpoly]) -> Squares:
-    """Complete the squares in order. It stops after a negative weight."""
-    found = []
-    while gram:
-        (pivot, *row), (first, *basis) = gram[0], basis
-        if pivot <= 0 and (pivot or any(row)):
-            return [(fmpq(-1), first)]
-        ratios = [c / pivot if pivot else c for c in row]
-        if pivot:
-            found.append((pivot, sum(map(fmpq_mpoly.__mul__, basis, ratios), first)))
-        gram = [
-            [c - ratio * above for c, above in zip(line[1:], row, strict=True)]
-            for line, ratio in zip(gram[1:], ratios, strict=True)
-        ]
+def _squares(gram: list[list[fmpq]], basis: list[fmpq_mpoly]) -> Squares | None:
+    """Complete the squares in order, if the matrix is positive definite."""
+    found, upper = [], [row[k:] for k, row in enumerate(gram)]
+    for k, first in enumerate(basis):
+        pivot, *row = upper[k]
+        if pivot <= 0:
+            return None
+        ratios = [c / pivot for c in row]
+        found.append((pivot, sum(map(fmpq_mpoly.__mul__, basis[k + 1 :], ratios), first)))
+        for n, ratio in enumerate(ratios):
+            line = zip(upper[k + 1 + n], row[n:], strict=True)
+            upper[k + 1 + n] = [c - ratio * above for c, above in line]
     return found
 
 
@@ -193,10 +191,10 @@ def sum_of_squares(
 ) -> list[tuple[Block, Squares]] | None:
     """Squares for the blocks that add up to the target, modulo the equations."""
     for _ in range(_MAX_ROUNDS):
-        search.tick(cost(blocks))
         program = Program(system, blocks, target)
         if not program.is_consistent:
             return None
+        search.tick()
         solution = program.solve(search.deadline - time.monotonic())
         search.tick()
         if solution is None or solution.margin < _INFEASIBLE:

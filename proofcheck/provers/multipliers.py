@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import combinations, combinations_with_replacement, islice, product
-from math import comb
-from operator import add
+from itertools import combinations, combinations_with_replacement, islice
+from math import comb, prod
 from typing import NamedTuple
 
 from flint import fmpq_mpoly, fmpz_mat
@@ -52,9 +51,13 @@ def plans(system: System, level: int) -> Iterator[Plan]:
 
 
 def _denominators(system: System, grades: list[Exponents], level: int) -> Iterator[fmpq_mpoly]:
-    """Powers of the sum of like variables, or of their squares where they can be negative."""
+    """The product of the roots, and powers of the sum of like variables or of their squares."""
     x = system.target.context().gens()
     signed = [c.polynomial for c in system.inequalities]
+    positive = [c.polynomial for c in system.inequalities if c.is_strict]
+    roots = [r for r, atom in zip(x, system.atoms, strict=True) if atom.free and atom.op == "pow"]
+    if 0 < level == len(roots) and all(root in positive for root in roots):
+        yield prod(roots)
     for grade in dict.fromkeys(grades) if level else ():
         group = [x[k] for k, other in enumerate(grades) if other == grade and system.atoms[k].free]
         step = 1 if all(variable in signed for variable in group) else 2
@@ -133,14 +136,14 @@ def blocks_for(system: System, plan: Plan) -> list[Block]:
     for chosen in combinations_with_replacement(range(size + 1), half):
         powers = tuple(map(chosen.count, range(size)))
         if not any(all(map(int.__ge__, powers, lead)) for lead in leading):
-            by_grade[grade(tuple(2 * k for k in powers))].append(powers)
+            by_grade[grade(tuple(2 * k for k in powers))].append((powers, system.degree(powers)))
     bases: list[tuple[Constraint, list[Exponents]]] = []
     for multiplier in plan.multipliers:
         room = plan.degree - system.total_degree(multiplier.polynomial)
         missing = map(int.__sub__, exponents(target)[0], exponents(multiplier.polynomial)[0])
         classes = defaultdict(list)
-        for powers in by_grade[grade(tuple(missing))]:
-            if 2 * system.degree(powers) <= room:
+        for powers, degree in by_grade[grade(tuple(missing))]:
+            if 2 * degree <= room:
                 classes[_parity_class(powers, parities)].append(powers)
         bases += ((multiplier, basis) for basis in classes.values())
     if sum(len(basis) ** 2 for _, basis in bases) > _MAX_BASIS**2:
@@ -158,21 +161,27 @@ def _pruned(
     Without hypotheses this leaves no more than half the Newton polytope.
     """
 
-    def terms(g: Constraint, powers: Exponents) -> Iterator[tuple[Exponents, bool]]:
-        for shift, c in zip(exponents(g.polynomial), g.polynomial.coeffs(), strict=True):
-            yield tuple(map(add, shift, powers)), c > 0
+    def packed(powers: Exponents) -> int:
+        return sum(k << 16 * n for n, k in enumerate(powers))
 
+    def signed(polynomial: fmpq_mpoly) -> list[int]:
+        """Twice each monomial, and one more if its coefficient is negative."""
+        pairs = zip(exponents(polynomial), polynomial.coeffs(), strict=True)
+        return [2 * packed(powers) + (c < 0) for powers, c in pairs]
+
+    shifts = [signed(g.polynomial) for g, _ in bases]
+    left = [{2 * packed(powers): powers for powers in basis} for _, basis in bases]
     while True:
-        cancellable = set(zip(exponents(target), (c > 0 for c in target.coeffs()), strict=True))
-        for g, basis in bases:
-            for powers in {tuple(map(add, a, b)) for a, b in combinations(basis, 2)}:
-                cancellable.update(product((m for m, _ in terms(g, powers)), (False, True)))
-            for a in basis:
-                cancellable.update((m, not sign) for m, sign in terms(g, tuple(map(add, a, a))))
+        cancellable = set(signed(target))
+        for multiplier, basis in zip(shifts, left, strict=True):
+            mixed = {a + b for a, b in combinations(basis, 2)}
+            cancellable.update(m + s for s in multiplier for m in mixed)
+            mixed.update(a + a for a in basis)
+            cancellable.update(m + (s ^ 1) for s in multiplier for m in mixed)
         kept = [
-            (g, [a for a in basis if cancellable.issuperset(terms(g, tuple(map(add, a, a))))])
-            for g, basis in bases
+            {a: basis[a] for a in basis if all(a + a + s in cancellable for s in multiplier)}
+            for multiplier, basis in zip(shifts, left, strict=True)
         ]
-        if [basis for _, basis in kept] == [basis for _, basis in bases]:
-            return bases
-        bases = [(g, basis) for g, basis in kept if basis]
+        if kept == left:
+            return [(g, [*b.values()]) for (g, _), b in zip(bases, kept, strict=True) if b]
+        left = kept

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofcheck.kernel.arithmetic import add, div, mul, neg, square, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.terms import TWO, Term, var
 
 from .search import Search
-from .systems import System, as_system, spelled
+from .systems import System, as_system, fails_at_simple_point, spelled_in_factors
 
 _MAX_MONOMIALS = 2000
 
@@ -20,24 +22,19 @@ def by_discriminant(search: Search, goal: Goal) -> Step | None:
         return None
     x, a, b, c, discriminant = options[0]
     kind = goal.fact.kind
-    if search.solve(goal.showing(a, ">")):
+    definite = goal.showing(a, ">")
+    if not fails_at_simple_point(definite) and search.solve(definite):
         parts = div(discriminant, a), div(square(add(mul(a, x), b)), a)
         finish = lambda g: search.by(g, "total", *parts)  # noqa: E731
         return search.having(goal, [Fact(a, ">"), Fact(discriminant, kind)], finish)
     if kind == ">":
         return None
-    general = _GENERAL
     values = {"x": x, "a": a, "b": b, "c": c}
-    expanded = general.given[-1].at(values)
-    return search.by(
-        goal,
-        "have",
-        expanded,
-        then=[
-            lambda g: search.rewriting(g, discriminant),
-            lambda g: search.generalizing(g, general, values, lambda h: _general_case(search, h)),
-        ],
-    )
+    sides = [
+        lambda g: search.rewriting(g, discriminant),
+        lambda g: search.generalizing(g, _GENERAL, values, partial(_general_case, search)),
+    ]
+    return search.by(goal, "have", _GENERAL.given[-1].at(values), then=sides)
 
 
 def _quadratics(goal: Goal, system: System) -> list[tuple[Term, Term, Term, Term, Term]]:
@@ -54,7 +51,7 @@ def _quadratics(goal: Goal, system: System) -> list[tuple[Term, Term, Term, Term
     if not found or len(target) > _MAX_MONOMIALS:
         return []
     x, a, b, c = min(found, key=lambda option: (option[1].total_degree(), len(option[1])))
-    return [(x, *(spelled(p, system.atoms) for p in (a, b, c, a * c - b * b)))]
+    return [(x, *(spelled_in_factors(p, system.atoms) for p in (a, b, c, a * c - b * b)))]
 
 
 _X, _A, _B, _C = map(var, "xabc")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 from flint import fmpq_mpoly
 
@@ -17,9 +18,10 @@ from .cones import by_ordering
 from .multipliers import Block, Plan, blocks_for, cost, plans
 from .quadratics import by_discriminant
 from .search import Search
-from .systems import System, as_system, fails_at_simple_point, spelled
+from .systems import System, as_system, fails_at_simple_point, rescaled, spelled, unmetered
 
 _MAX_LEVEL = 4
+_COST_OF_IMPORTS = 8000
 _MAX_COST = 300_000
 
 Product = tuple[Term, ...]
@@ -36,27 +38,45 @@ def by_squares(search: Search, goal: Goal) -> Step | None:
 
 
 def by_gram_matrices(search: Search, goal: Goal) -> Step | None:
-    if (system := as_system(goal)) is None:
-        return None
-    solved = search.memory.setdefault(("squares", goal), {})
-    for plan, blocks in _affordable(search, system):
-        target = plan.denominator * system.target
-        shape = str([plan.denominator, [(g.polynomial, basis) for g, basis in blocks]])
-        if shape not in solved:
-            solved[shape] = _products(search, goal, system, blocks, target)
-        denominator = spelled(plan.denominator, system.atoms)
-        if solved[shape] and (proof := _divided(search, goal, solved[shape], denominator)):
+    solved = search.memory.setdefault("squares", {})
+    for system, plan, blocks, work in _affordable(search, goal):
+        # A goal and its multiples share one solution.
+        denominator = plan.denominator / abs(system.target.leading_coefficient())
+        target = denominator * system.target
+        key = str((target, [(g.polynomial, b) for g, b in blocks])), system.atoms, goal.given
+        if key not in solved:
+            search.tick(work if solved else work + _COST_OF_IMPORTS)
+            solved[key] = _products(search, goal, system, blocks, target)
+        if solved[key] and (
+            proof := _divided(search, goal, solved[key], spelled(denominator, system.atoms))
+        ):
             return proof
     return None
 
 
-def _affordable(search: Search, system: System) -> Iterator[tuple[Plan, list[Block]]]:
-    for level in range(min(2 + search.effort, _MAX_LEVEL + 1)):
+def by_division(search: Search, goal: Goal) -> Step | None:
+    """An equation that is a combination of the equations among the hypotheses."""
+    if goal.fact.kind != "=" or not any(fact.kind == "=" for fact in goal.given):
+        return None
+    if (system := as_system(goal)) is None or not system.reduced(system.target).is_zero():
+        return None
+    return _summed(search, goal, _multiples(system, system.target))
+
+
+def _affordable(search: Search, goal: Goal) -> Iterator[tuple[System, Plan, list[Block], int]]:
+    """What this effort allows, from low degrees to high, with the work that each will take."""
+    if (written := as_system(goal)) is None:
+        return
+    moved = rescaled(written, region(goal.given))
+    systems = [written] if moved.atoms == written.atoms else [moved, written]
+    for level, system in product(range(min(2 + search.effort, _MAX_LEVEL + 1)), systems):
         for plan in plans(system, level):
             blocks = blocks_for(system, plan)
-            search.tick(100 + 5 * sum(len(block.basis) for block in blocks))
-            if blocks and cost(blocks) <= min(search.budget(6000), _MAX_COST):
-                yield plan, blocks
+            search.tick(100 + sum(20 + len(block.basis) ** 2 // 10 for block in blocks))
+            # The least even degree succeeds so often that it is tried ahead of its turn.
+            work = cost(blocks) // (3 if level <= 1 - plan.degree % 2 else 1)
+            if blocks and work <= min(search.budget(11_000), _MAX_COST):
+                yield system, plan, blocks, work
 
 
 def _products(
@@ -79,30 +99,33 @@ def _products(
         terms = (mul(num(weight), square(spelled(p, system.atoms))) for weight, p in squares)
         products.append((*multiplier.factors, add(*terms)))
         target -= multiplier.polynomial * sum(weight * p * p for weight, p in squares)
-    for equation, quotient in zip(system.equations, system.divided(target)[0], strict=True):
-        if equation.factors:
-            products.append((*equation.factors, spelled(quotient, system.atoms)))
-    if goal.fact.kind == ">":
-        products.sort(key=lambda factors: not all(where.sign(f) > 0 for f in factors))
-    return products
+    products += _multiples(system, target)
+    return sorted(products, key=lambda factors: not all(where.sign(f) > 0 for f in factors))
+
+
+def _multiples(system: System, polynomial: fmpq_mpoly) -> list[Product]:
+    pairs = zip(system.equations, system.divided(polynomial)[0], strict=True)
+    return [(*h.factors, spelled(quotient, system.atoms)) for h, quotient in pairs if h.factors]
+
+
+def _summed(search: Search, goal: Goal, products: list[Product]) -> Step | None:
+    def by_factors(factors: Product, part: Goal) -> Step | None:
+        evident = [search.enclosing] * (1 if part.fact.kind == "=" else len(factors))
+        return search.enclosing(part) or search.by(part, "product", *factors, then=evident)
+
+    parts = [mul(*factors) for factors in products]
+    return search.by(goal, "total", *parts, then=[partial(by_factors, p) for p in products])
 
 
 def _divided(search: Search, goal: Goal, products: list[Product], denominator: Term) -> Step | None:
     """The term is the sum of the products over the denominator, wherever that is positive."""
-
-    evident = search.enclosing
-
-    def by_factors(factors: Product, part: Goal) -> Step | None:
-        return evident(part) or search.by(part, "product", *factors, then=[evident] * len(factors))
-
-    def as_sum(whole: Goal) -> Step | None:
-        parts = [mul(*factors) for factors in products]
-        return search.by(whole, "total", *parts, then=[partial(by_factors, p) for p in products])
+    writer, positive = unmetered(search), Fact(denominator, ">")
 
     def as_quotient(case: Goal) -> Step | None:
         factors = div(ONE, denominator), mul(denominator, goal.fact.term)
-        return search.by(case, "product", *factors, then=[evident, as_sum])
+        sides = [writer.enclosing, lambda g: _summed(writer, g, products)]
+        return writer.by(case, "product", *factors, then=sides)
 
-    if denominator is ONE:
-        return as_sum(goal)
-    return search.by(goal, "split", Fact(denominator, ">"), then=[as_quotient, search.solve])
+    if region(goal.given).proves(positive):
+        return as_quotient(goal)
+    return writer.by(goal, "split", positive, then=[as_quotient, search.solve])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import time
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, reduce
 from math import lcm
@@ -10,13 +11,14 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from proofcheck.kernel.arithmetic import add, mul, power
+from proofcheck.kernel.arithmetic import add, mul, power, sub
 from proofcheck.kernel.fractions import product
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.normal import normal_form
 from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.terms import ONE, Term, num, subterms
 
+from .search import Search
 from .shapes import base_and_exponent, transcendental_parts
 from .substitutions import within
 
@@ -72,6 +74,28 @@ class System(NamedTuple):
         return self.divided(polynomial)[1] if self.equations else polynomial
 
 
+def rescaled(system: System, where: Region) -> System:
+    """With each variable of a far-off, tiny or huge range moved to about [-1, 1]."""
+    atoms, old = list(system.atoms), list(system.target.context().gens())
+    for k, atom in enumerate(system.atoms):
+        values = where.enclose(atom)
+        if atom.op == "var" and values.bounded and values.lo < values.hi:
+            radius = (values.hi - values.lo) / 2
+            unit = fmpq(2) ** (radius.p.bit_length() - radius.q.bit_length())
+            centre = ((values.lo + radius) / unit).round() * unit
+            if not fmpq(1, 4) < unit < 3 or abs(centre) > unit:
+                atoms[k], old[k] = (
+                    mul(num(1 / unit), sub(atom, num(centre))),
+                    old[k] * unit + centre,
+                )
+
+    def moved(constraints: Sequence[Constraint]) -> tuple[Constraint, ...]:
+        return tuple(c._replace(polynomial=c.polynomial.compose(*old)) for c in constraints)
+
+    target = system.target.compose(*old)
+    return System(tuple(atoms), target, moved(system.inequalities), moved(system.equations))
+
+
 def is_surd(atom: Term) -> bool:
     return not atom.free and _as_power(atom)[0] is not atom
 
@@ -91,6 +115,16 @@ def spelled(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
             for powers, c in polynomial.terms()
         )
     )
+
+
+def spelled_in_factors(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
+    constant, parts = polynomial.factor()
+    return mul(num(constant), *(power(spelled(part, atoms), num(k)) for part, k in parts))
+
+
+def unmetered(search: Search) -> Search:
+    """A search for writing out a proof that is already found, which no budget should cut short."""
+    return Search(search.tactics, search.deadline - time.monotonic())
 
 
 @lru_cache(maxsize=64)
