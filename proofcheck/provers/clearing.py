@@ -5,11 +5,12 @@ The polynomials can be long, so they go to Bernstein coefficients without any fu
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from flint import fmpq_mpoly
 
-from proofcheck.kernel.arithmetic import add, factors, mul, power, square, sub
+from proofcheck.kernel.arithmetic import add, div, factors, mul, neg, power, square, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.functions import apply
 from proofcheck.kernel.goals import Fact, Goal
@@ -18,12 +19,13 @@ from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import ONE, ZERO, Term, num, var
 
 from .forms import by_rescaling
-from .polynomials import by_bernstein, is_polynomial
+from .polynomials import bernstein_step, by_bernstein, is_polynomial
 from .search import Search
 from .shapes import collected, is_square_root, open_subterms, transcendental_parts
 
 _SHORT = 12  # monomials; the enclosure of a longer factor will not show its sign
 _A, _B = var("a"), var("b")
+_SIDES, _SQUARES = (add(_A, _B), sub(_A, _B)), (_A, sub(square(_A), square(_B)))
 
 
 def by_clearing(search: Search, goal: Goal) -> Step | None:
@@ -32,7 +34,8 @@ def by_clearing(search: Search, goal: Goal) -> Step | None:
         return None
     if any(part.op in ("min", "max") for part in open_subterms(term)):
         return None
-    return by_rescaling(search, goal, partial(_cleared, search)) or _cleared(search, goal)
+    cleared = partial(_cleared, search)
+    return search.unmetered(lambda: by_rescaling(search, goal, cleared) or cleared(goal))
 
 
 def _cleared(search: Search, goal: Goal) -> Step | None:
@@ -79,20 +82,46 @@ def _one_root(search: Search, goal: Goal) -> Step | None:
     ((root, coefficient),) = groups.items()
     barred = [factor for factor in factors(root) if factor.op == "abs"]
     b = mul(coefficient, *(f.args[0] if f in barred else f for f in factors(root)))
-    if len(barred) == len(factors(root)):
-        needed = add(_A, _B), sub(_A, _B)
-    else:
-        needed = _A, sub(square(_A), square(_B))
-    conclusion = sub(_A, apply("abs", _B)) if barred else add(_A, _B)
-    general = Goal(tuple(Fact(part, kind) for part in needed), Fact(conclusion, kind))
     values = {_A.name: a, _B.name: b}
-    if any(search.looks_false(Goal(goal.given, fact.at(values))) for fact in general.given):
+    conclusion = Fact(sub(_A, apply("abs", _B)) if barred else add(_A, _B), kind)
+    if search.looks_false(Goal(goal.given, Fact(sub(a, apply("abs", b)), kind))):
         return None
 
     def polynomial(subgoal: Goal) -> Step | None:
-        tactic = by_bernstein if is_polynomial(subgoal) else _cleared
-        return search.enclosing(subgoal) or tactic(search, subgoal)
+        return search.enclosing(subgoal) or bernstein_step(search, subgoal)
 
-    finish = partial(search.rewriting, term=general.fact.at(values).term, then=search.enclosing)
-    arguments = general.given, general.fact, tuple(values.items())
-    return search.by(goal, "lemma", *arguments, then=[polynomial, polynomial, finish])
+    finish = partial(search.rewriting, term=conclusion.at(values).term, then=search.enclosing)
+    # Without squaring, each root counts as one more variable. That is cheaper, and loses more.
+    for needed, tactic in ((_SIDES, _by_sides), (_SQUARES, _by_squares)):
+        general = Goal(tuple(Fact(part, kind) for part in needed), conclusion)
+        arguments = general.given, conclusion, tuple(values.items())
+        if search.first(general, tactic) and (
+            proof := search.by(goal, "lemma", *arguments, then=[polynomial, polynomial, finish])
+        ):
+            return proof
+    return None
+
+
+def _by_sign_of_b(
+    search: Search, goal: Goal, then: Callable[[Term, Goal], Step | None]
+) -> Step | None:
+    cases = [partial(then, _B), partial(then, neg(_B))]
+    return search.by(goal, "split", Fact(_B, ">="), then=cases)
+
+
+def _by_sides(search: Search, goal: Goal) -> Step | None:
+    return search.enclosing(goal) or _by_sign_of_b(
+        search, goal, lambda size, case: search.rewriting(case, sub(_A, size), search.enclosing)
+    )
+
+
+def _by_squares(search: Search, goal: Goal) -> Step | None:
+    """a - |b| is (a^2 - b^2)/(a + |b|), unless b = 0."""
+
+    def quotient(size: Term, case: Goal) -> Step | None:
+        if goal.fact.term is add(_A, size):
+            return search.enclosing(case)
+        return search.by(case, "product", _SQUARES[1], div(ONE, add(_A, size)))
+
+    nonzero = partial(_by_sign_of_b, search, then=quotient)
+    return search.by(goal, "split", Fact(_B, "!="), then=[nonzero, search.solve])

@@ -6,6 +6,7 @@ from math import prod
 
 from proofcheck.kernel.bernstein import LEAF, Patch, as_polynomial, first_patch
 from proofcheck.kernel.certificate import Step
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import REALS
 from proofcheck.kernel.region import region
@@ -45,7 +46,16 @@ def by_bernstein(search: Search, goal: Goal) -> Step | None:
     exactly = is_polynomial(goal)
     if not exactly and prod(int(d) + 1 for d in polynomial.degrees()) > search.budget(2000):
         return None
-    tree = _grow(search, first_patch(goal, vector), goal.fact.kind == ">", 1 if exactly else 20)
+    return bernstein_step(search, goal, vector)
+
+
+def bernstein_step(search: Search, goal: Goal, vector: tuple[str, ...] = ()) -> Step | None:
+    """With few boxes if some atoms are not variables, since the goal may be false without their ties."""
+    try:
+        root = first_patch(goal, vector)
+    except Rejected:
+        return None
+    tree = _grow(search, root, goal.fact.kind == ">", 1 if is_polynomial(goal) else 20)
     return Step("bernstein", (vector, tree)) if tree else None
 
 
@@ -60,7 +70,7 @@ def _grow(search: Search, root: Patch, strict: bool, thrift: int) -> tuple[int, 
     budget = search.budget(60 + 600_000 // (size + 3000)) // thrift
     tree, pending = [], [(root, 0)]
     while pending:
-        search.tick()
+        search.tick(5 + size // 8)
         patch, depth = pending.pop()
         if patch.holds(strict):
             tree.append(LEAF)

@@ -12,13 +12,13 @@ from itertools import islice
 
 from flint import arb, ctx, fmpq
 
-from proofcheck.kernel.arithmetic import add, div, mul, power, sub
+from proofcheck.kernel.arithmetic import add, addends, div, mul, power, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.derivative import derivative
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import Interval
 from proofcheck.kernel.region import region
-from proofcheck.kernel.terms import ZERO, Term, fresh, num, var
+from proofcheck.kernel.terms import ONE, ZERO, Term, fresh, num, var
 from proofcheck.kernel.tidy import at
 
 from . import probes
@@ -47,8 +47,9 @@ def by_remainders(search: Search, goal: Goal) -> Step | None:
         return next(filter(None, proofs), None)
 
     if region(goal.given).proves(Fact(var(x), "!=")):
-        return away_from_zero(goal)
-    return search.by(goal, "split", Fact(var(x), "!="), then=[away_from_zero, search.solve])
+        return search.unmetered(partial(away_from_zero, goal))
+    cases = [away_from_zero, search.solve]
+    return search.unmetered(partial(search.by, goal, "split", Fact(var(x), "!="), then=cases))
 
 
 def _taylor_polynomials(function: Term, x: str) -> Iterator[tuple[Term, Term]]:
@@ -70,7 +71,9 @@ def _abstracted(
     (x,) = function.free
     values = region(goal.given).enclose(var(x)).shortened(40)
     k, quotient = fresh("k", goal.free), div(sub(function, polynomial), monomial)
-    if not (bounds := _likely_range(quotient, x, values)):
+    # By Cauchy's mean value theorem, the quotient stays within the range of this one.
+    slopes = div(derivative(sub(function, polynomial), x), derivative(monomial, x))
+    if not (bounds := _likely_range(slopes, x, values)):
         return None
     domain = (*within(var(x), values), Fact(var(x), "!="))
     algebraic = (fact for fact in goal.given if not transcendental_parts(fact.term))
@@ -79,17 +82,42 @@ def _abstracted(
     if search.looks_false(general):
         return None
 
+    algebra = partial(_by_algebra, search)
+    if not (proof := algebra(general)):
+        return None
+    for bound in within(quotient, bounds):
+        if not search.first(Goal(domain, bound), partial(_from_zero, monomial=monomial)):
+            return None
+
     def bounded(remaining: list[Fact], case: Goal) -> Step | None:
-        """Each bound is proved once, as a lemma in one variable, whatever else the goal says."""
+        """Each bound is a lemma in one variable, whatever else the goal says."""
         if not remaining:
-            return search.generalizing(case, general, {k.name: quotient}, algebra)
+            return search.generalizing(case, general, {k.name: quotient}, lambda _: proof)
         rest = partial(bounded, remaining[1:])
         return search.by(case, "lemma", domain, remaining[0], (), then=[rest])
 
-    def algebra(subgoal: Goal) -> Step | None:
-        return search.first(subgoal, by_clearing) or search.solve(subgoal)
-
     return bounded(within(quotient, bounds), goal)
+
+
+def _by_algebra(search: Search, goal: Goal) -> Step | None:
+    return search.enclosing(goal) or search.first(goal, by_clearing)
+
+
+def _from_zero(search: Search, goal: Goal, monomial: Term) -> Step | None:
+    """Times the monomial, a bound on the remainder is zero at 0, and grows away from it."""
+    (x,) = monomial.free
+
+    def slope(subgoal: Goal) -> Step | None:
+        return _by_algebra(search, subgoal) or search.solve(subgoal)
+
+    def on_side(side: int, case: Goal) -> Step | None:
+        size = power(mul(num(side), var(x)), monomial.args[1])
+        top = add(*(mul(size, part) for part in addends(goal.fact.term)))
+        rises = lambda g: search.by(g, "slope", x, ZERO, side, 0, 0, then=[slope, slope])  # noqa: E731
+        return search.by(case, "product", div(ONE, size), top, then=[rises])
+
+    sides = [partial(on_side, 1), partial(on_side, -1)]
+    return search.by(goal, "split", Fact(var(x), ">="), then=sides)
 
 
 def _likely_range(quotient: Term, x: str, values: Interval) -> Interval | None:
