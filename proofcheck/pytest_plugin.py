@@ -27,7 +27,7 @@ _STATES_A_LEMMA = re.compile(
 )
 
 
-class Refuted(Exception):
+class Refuted(pytest.fail.Exception):  # type: ignore[misc, name-defined]
     """The printed side of an erratum is false, as expected."""
 
 
@@ -126,10 +126,13 @@ class PaperItem(pytest.Item):
         _fail_with(*lock_lines(list(_runner(self.config).lock(self.paper.path).stale(self.paper))))
 
     def _check_claim(self, claim: Claim) -> None:
+        from proofcheck.audit.dependencies import in_order
         from proofcheck.audit.papers import assemble
         from proofcheck.render.terminal import claim_lines, lock_lines
 
         runner = _runner(self.config)
+        if claim not in runner.results:
+            runner.run(in_order(self._batch(claim), runner.wants))
         audit = assemble(runner, self.paper, [claim])
         (result,) = audit.claims
         # Wrong claims of this paper fail as their own items; those of others have none here.
@@ -141,7 +144,14 @@ class PaperItem(pytest.Item):
         if result.verdict == "assumed":
             pytest.skip(f"assumed: {result.prose}")
         if result.as_printed:
-            raise Refuted
+            raise Refuted("false as printed", pytrace=False)
+
+    def _batch(self, claim: Claim) -> list[Claim]:
+        """The selected claims of a lemma share the cores, unless xdist has them already."""
+        if hasattr(self.config, "workerinput"):
+            return [claim]
+        selected = (item.claim for item in self.session.items if isinstance(item, PaperItem))
+        return [other for other in selected if other and other.lemma is claim.lemma]
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

@@ -94,7 +94,11 @@ def _bound(digits: int, read: Read, timeout: float) -> Fields:
     found = bound(expression, given, digits=digits, timeout=deadline - time.monotonic())
     if found.undefined:
         culprit, point = failure(found.undefined).culprit, found.undefined.point
-        what = "no case applies" if culprit is None or culprit.op == "uncovered" else f"{text(culprit)} has no value"
+        what = (
+            "no case applies"
+            if culprit is None or culprit.op == "uncovered"
+            else f"{text(culprit)} has no value"
+        )
         where = f" at {point_text(point)}: exclude that with a hypothesis" if point else ""
         raise InputError(what + where)
     yield {name: getattr(found, name) for name in ("inf", "sup", "complete", "certificates")}

@@ -69,11 +69,14 @@ def check(
     """Check the claims of papers."""
     started = time.monotonic()
     from proofcheck.audit.certificates import write_certificates
+    from proofcheck.audit.output import require_writable
     from proofcheck.audit.papers import audit_papers
     from proofcheck.render.data import audits_data
     from proofcheck.render.terminal import audit_lines, summary
 
     parameters = _assignments(settings or [])
+    if certificates:
+        require_writable(certificates)
     with progress_bar("Checking") as progress:
         audits = audit_papers(
             load_papers(papers),
@@ -99,10 +102,12 @@ def report(
 ) -> None:
     """Check papers, and write a LaTeX report, macros and certificates for each."""
     started = time.monotonic()
+    from proofcheck.audit.output import require_writable
     from proofcheck.audit.papers import audit_papers
     from proofcheck.render.report.files import write_report
     from proofcheck.render.terminal import audit_lines, summary
 
+    require_writable(out)
     loaded = {paper.path: paper for paper in load_papers(papers)}
     with progress_bar("Checking") as progress:
         audits = audit_papers(list(loaded.values()), progress=progress)
