@@ -7,7 +7,7 @@ its argument stays clear of poles, branch cuts, corners and jumps, and NaN reach
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from typing import Any
 
@@ -48,8 +48,10 @@ def _primitive(name: str, function: Primitive) -> Operation:
 
 
 def _whole_power(n: int, x: Ball, _: Ball) -> Ball:
+    if isinstance(x, arb) and (x > 0 or x < 0):
+        return _monotone(lambda y: y**n, x)
     if n < 0:
-        x = _monotone(lambda y: 1 / y, x) if isinstance(x, acb) or x > 0 or x < 0 else arb("nan")
+        x = _finite(1 / x) if isinstance(x, acb) else arb("nan")
         n = -n
     if n == 1 or not x.is_finite():
         return x
@@ -99,11 +101,14 @@ class Program:
     """Terms laid out as a list of operations, for evaluation at many points.
 
     `leaves` are the subterms that the caller evaluates: the variables, whatever does not depend
-    on them, and integrals.
+    on them, integrals, and those that it says it `knows`.
     """
 
-    def __init__(self, outputs: Sequence[Term], variables: frozenset[str]) -> None:
-        self._variables = variables
+    def __init__(
+        self, outputs: Sequence[Term], variables: frozenset[str], knows: Container[Term] = ()
+    ) -> None:
+        self._variables, self._knows = variables, knows
+        self._shared: dict[tuple[Operation, int, int], int] = {}
         self.leaves: list[Term] = []
         self._code: list[tuple[Operation, int, int]] = []
         self._slots: dict[Term, int] = {}
@@ -122,14 +127,19 @@ class Program:
         return self._slots[term]
 
     def _emit(self, operation: Operation, i: int, j: int) -> int:
-        self._code.append((operation, i, j))
-        return len(self._code) - 1
+        if (step := (operation, i, j)) not in self._shared:
+            self._shared[step] = len(self._code)
+            self._code.append(step)
+        return self._shared[step]
 
     def _compile(self, term: Term) -> int:
         op, args = term.op, term.args
-        if term.free.isdisjoint(self._variables) or (op not in _OPERATIONS and op != "if"):
+        opaque = term in self._knows or (op not in _OPERATIONS and op != "if")
+        if opaque or term.free.isdisjoint(self._variables):
             self.leaves.append(term)
             return -len(self.leaves)
+        if op == "mul":  # the number goes last, so that more partial products are shared
+            args = args[::-1]
         first = self._slot(args[0])
         if op == "if":
             return self._emit(_choose, first, self._emit(_pair, *map(self._slot, args[1:])))

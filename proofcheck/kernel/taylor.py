@@ -16,11 +16,12 @@ from .derivative import derivative
 from .errors import Empty, Rejected
 from .intervals import Interval, around
 from .region import Region, enclose
-from .terms import BINDERS, ZERO, Term, fresh, memoized, num
+from .terms import BINDERS, ZERO, Term, fresh, memoized, num, var
 from .tidy import rebuild
 
 Box = Mapping[str, Interval]
 Index = tuple[str, ...]  # the variables to differentiate by, sorted
+_Known = dict[Term, arb]
 MAX_COEFFICIENTS = 2000
 
 
@@ -85,41 +86,43 @@ class TaylorForm:
                     if (next_term := mul(scale, derivative(terms[index], x))) is not ZERO:
                         terms[(*index, x)] = next_term
         self._indices = list(terms)
-        lower = [terms[index] for index in terms if len(index) < order]
-        self._programs = Program(lower, term.free), Program(list(terms.values()), term.free)
-        leaves = self._programs[1].leaves
         self.terms = tuple(terms.values())
+        self._inner = {u: taylor_form(u, 1, bits, parameters) for u in _entangled_arguments(term)}
+        lower = [terms[index] for index in terms if len(index) < order]
+        self._programs = Program(lower, term.free), Program(self.terms, term.free, self._inner)
+        leaves = {leaf for program in self._programs for leaf in program.leaves if not leaf.free}
         with ctx.workprec(bits):
-            self._constants = {t: enclose(t, bits).ball() for t in leaves if not t.free}
+            self._constants = {leaf: enclose(leaf, bits).ball() for leaf in leaves}
 
     def on(self, box: Box) -> Expansion | None:
         """The expansion, if the term is seen to be analytic on the closure of the box."""
         if not all(box[x].bounded for x in self.names):
             return None
-        middles = {x: arb((box[x].lo + box[x].hi) / 2) for x in self.names}
+        over = {var(x): box[x].ball() for x in (*self.names, *self._parameters)}
+        centre = over | {var(x): arb((box[x].lo + box[x].hi) / 2) for x in self.names}
         radii = {x: arb((box[x].hi - box[x].lo) / 2) for x in self.names}
-        balls = {x: box[x].ball() for x in (*self.names, *self._parameters)}
-        over = self._run(self._programs[1], balls)
-        if not over[0].is_finite():
+        # Wherever a variable occurs twice, a form of its own bounds an argument more closely.
+        for argument, form in self._inner.items():
+            inner = form._expanded(centre, over, radii)
+            over[argument] = arb.union(*inner.values()) if inner else arb("nan")
+        return self._expanded(centre, over, radii)
+
+    def _expanded(self, centre: _Known, over: _Known, radii: dict[str, arb]) -> Expansion | None:
+        wide = self._run(self._programs[1], over)
+        if not wide[0].is_finite():
             return None
-        centre = self._run(self._programs[0], balls | middles)
-        indexed = (dict(zip(self._indices, values, strict=False)) for values in (centre, over))
+        narrow = self._run(self._programs[0], centre)
+        indexed = (dict(zip(self._indices, values, strict=False)) for values in (narrow, wide))
         return Expansion(next(indexed), next(indexed), radii, self.order)
 
-    def _run(self, program: Program, balls: dict[str, arb]) -> list[arb]:
+    def _run(self, program: Program, known: _Known) -> list[arb]:
+        known = self._constants | known
         return program(
-            [
-                balls[leaf.name]
-                if leaf.op == "var"
-                else self._integral(leaf, balls)
-                if leaf.free
-                else self._constants[leaf]
-                for leaf in program.leaves
-            ]
+            [known[t] if t in known else self._integral(t, known) for t in program.leaves]
         )
 
-    def _integral(self, term: Term, balls: dict[str, arb]) -> arb:
-        box = {x: around(balls[x]) for x in term.free}
+    def _integral(self, term: Term, known: _Known) -> arb:
+        box = {x: around(known[var(x)]) for x in term.free}
         conditions = [*definedness(term), *(c for x in term.free for c in smoothness(term, x))]
         try:
             for goal in goals_for((), conditions, term.free):
@@ -130,7 +133,24 @@ class TaylorForm:
             return arb("nan")
 
 
-@lru_cache(maxsize=64)
+@memoized
+def _entangled_arguments(term: Term) -> tuple[Term, ...]:
+    """The arguments of functions and powers that repeat a variable, innermost first."""
+    if term.op in BINDERS:
+        return ()
+    found = [u for arg in term.args for u in _entangled_arguments(arg)]
+    if term.op not in ("add", "mul", "if"):
+        found += (u for u in term.args if u.op in ("add", "mul") and _repeats_a_variable(u))
+    return tuple(dict.fromkeys(found))
+
+
+@memoized
+def _repeats_a_variable(term: Term) -> bool:
+    twice = sum(len(arg.free) for arg in term.args) > len(term.free)
+    return twice or any(_repeats_a_variable(arg) for arg in term.args if arg.op in ("add", "mul"))
+
+
+@lru_cache(maxsize=256)
 def taylor_form(
     term: Term, order: int, bits: int, parameters: frozenset[str] = frozenset()
 ) -> TaylorForm:

@@ -47,6 +47,8 @@ class _Node:
 def cut_point(interval: Interval) -> fmpq:
     """The middle, or for a range over many scales the middle of those."""
     lo, hi = interval.lo, interval.hi
+    if lo == hi:
+        return lo
     if lo < 0 < hi and not interval.bounded:
         return fmpq(0)
     if hi <= 0:
@@ -65,6 +67,24 @@ def _scale(x: fmpq) -> int:
     return int(x.p.bit_length() - x.q.bit_length())
 
 
+@dataclass
+class _Record:
+    """How a costly test has fared, so that one that keeps failing is tried less often."""
+
+    successes: int = 0
+    failures: int = 0
+    skipped: int = 0
+
+    def worthwhile(self) -> bool:
+        self.skipped += 1
+        return self.failures < 40 + 4 * self.successes or self.skipped % 5 == 0
+
+    def note(self, success: bool) -> bool:
+        self.successes += success
+        self.failures += not success
+        return success
+
+
 class _Tree:
     """Works on the cell with the lowest value first, so a hopeless goal is given up early."""
 
@@ -78,6 +98,7 @@ class _Tree:
         self._tickets = count()
         self.open = [(0.0, next(self._tickets), self.root)]
         self.visits = 0
+        self._enclosures = _Record()
         self.stall: Cell | None = None
 
     @cached_property
@@ -181,8 +202,10 @@ class _Tree:
             if weight and self.tests.bounds_with(cell, own, fact, weight):
                 return "multiplier", fact, weight
         # Exact ends matter at corners and singularities; elsewhere the Taylor form is sharper.
-        worthwhile = own is None or active or depth < 3 or not -1e6 < own.values()[0] < -1e-25
-        return ("enclosure",) if worthwhile and self.tests.encloses(cell) else ()
+        touching = own is not None and own.values()[0] > -1e-25
+        if touching or ((own is None or active or depth < 2) and self._enclosures.worthwhile()):
+            return ("enclosure",) if self._enclosures.note(self.tests.encloses(cell)) else ()
+        return ()
 
     def _axis(
         self, node: _Node, own: Expansion | None, held: tuple[Term, ...], wide: list[str]
@@ -214,7 +237,7 @@ class _Tree:
 
     def hardest_point(self) -> probes.Point:
         box = (self.stall or self.open[0][2].cell).box
-        return {x: arb(r.lo if r.lo == r.hi else cut_point(r)) for x, r in box.items()}
+        return {x: arb(cut_point(r)) for x, r in box.items()}
 
 
 def _has_floor(term: Term) -> bool:
@@ -272,17 +295,17 @@ def stalling_point(search: Search, goal: Goal) -> probes.Point | None:
     return tree.hardest_point() if tree and tree.stall else None
 
 
-def few_boxes(search: Search, goal: Goal) -> Step | None:
-    """As many as it takes if the goal seems to have room, and otherwise only a few."""
+def may_have_room(search: Search, goal: Goal) -> bool:
+    """Whether subdivision is likely to finish, as far as the edges of the domain show."""
     term, where = goal.fact.term, region(goal.given)
-    bounded = all(where.enclose(var(x)).bounded for x in term.free)
-    on_edges = [probes.value(term, point) for point in search.probes(goal).edges]
+    if stalling_point(search, goal) or not all(where.enclose(var(x)).bounded for x in term.free):
+        return False
+    points = [] if probes.has_integral(term) else search.probes(goal).edges
+    return not any(probes.vanishes(probes.value_nearby(term, point)) for point in points)
 
-    if any(map(probes.vanishes, on_edges)):
-        return _subdivided(search, goal, 2, 3)
-    if bounded and len(term.free) > 1 and all(v.is_finite() for v in on_edges):
-        return many_boxes(search, goal)
-    return _subdivided(search, goal, 2, 8 + 12 * len(term.free))
+
+def few_boxes(search: Search, goal: Goal) -> Step | None:
+    return _subdivided(search, goal, 2, 4 + 4 * len(goal.fact.term.free))
 
 
 def many_boxes(search: Search, goal: Goal) -> Step | None:

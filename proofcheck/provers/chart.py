@@ -5,12 +5,16 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from proofcheck.kernel.arithmetic import add, addends, div, factors, mul, neg, sub
+from proofcheck.kernel.arithmetic import add, addends, div, factors, mul, neg, sqrt, square, sub
+from proofcheck.kernel.derivative import derivative
 from proofcheck.kernel.errors import Empty
 from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.intervals import INF, MINUS_INF, REALS, Interval
 from proofcheck.kernel.region import Region, region
-from proofcheck.kernel.terms import ONE, Term, memoized, num, var
+from proofcheck.kernel.terms import ONE, TWO, ZERO, Term, memoized, num, var
+from proofcheck.kernel.tidy import at
+
+from .shapes import transcendental_parts
 
 
 class Bound(NamedTuple):
@@ -53,6 +57,17 @@ def choices(fact: Fact, x: str) -> tuple[Term, ...]:
     return tuple(filter(None, found)) if fact.kind == "=" and all(found) else ()
 
 
+def _roots(fact: Fact, x: str) -> tuple[Term, ...]:
+    """The same, also for a quadratic. Those roots may have no value."""
+    if fact.kind != "=" or choices(fact, x) or transcendental_parts(fact.term):
+        return choices(fact, x)
+    if not (line := as_linear(derivative(fact.term, x), x)) or line[0] is ZERO:
+        return ()
+    (double, b), c = line, at(fact.term, {x: ZERO})
+    root = sqrt(sub(square(b), mul(TWO, double, c)))
+    return div(sub(root, b), double), div(neg(add(root, b)), double)
+
+
 def bound_from(fact: Fact, x: str, where: Region) -> tuple[int, Bound] | None:
     """1 and a lower bound on x, or -1 and an upper bound."""
     line, end = as_linear(fact.term, x), solved(fact.term, x)
@@ -86,8 +101,8 @@ def chart(given: tuple[Fact, ...], names: frozenset[str]) -> tuple[Coordinate, .
 
     def awkwardness(x: str) -> tuple[int, int]:
         joint = [fact for fact in remaining if x in fact.term.free and len(fact.term.free) > 1]
-        unsolved = sum(not (choices(f, x) or bound_from(f, x, where)) for f in joint)
-        return -any(choices(fact, x) for fact in joint), unsolved + where.is_integer(var(x))
+        unsolved = sum(not (_roots(f, x) or bound_from(f, x, where)) for f in joint)
+        return -any(_roots(fact, x) for fact in joint), unsolved + where.is_integer(var(x))
 
     while left:
         left.remove(x := min(reversed(left), key=awkwardness))
@@ -105,7 +120,7 @@ def _coordinate(x: str, facts: list[Fact], where: Region) -> Coordinate:
         lows.append(Bound(num(lo), lo_open))
     if hi is not INF and not any(where.enclose(bound.term).hi <= hi for bound in highs):
         highs.append(Bound(num(hi), hi_open))
-    values = next(filter(None, (choices(fact, x) for fact in facts)), ())
+    values = next(filter(None, (_roots(fact, x) for fact in facts)), ())
     return Coordinate(x, tuple(lows), tuple(highs), values, where.is_integer(var(x)))
 
 

@@ -63,6 +63,12 @@ def value(term: Term, point: Mapping[str, arb], bits: int = BITS) -> arb:
         return arb(program(leaves)[0])
 
 
+def value_nearby(term: Term, point: Mapping[str, arb]) -> arb:
+    """The same, but also where the term is merely continuous, as xlogx is at 0."""
+    number = value(term, point)
+    return number if number.is_finite() else _enclosed(term, point, BITS)
+
+
 def sign(number: arb) -> int:
     return 1 if number > 0 else -1 if number < 0 else 0
 

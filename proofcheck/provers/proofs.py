@@ -20,7 +20,7 @@ from .hints import Hint, Split, Substitute
 from .refutations import Point, breaking_points, completed
 from .rounding import plainest_point
 from .search import Search
-from .substitutions import substituting
+from .inverses import substituting
 
 
 def proof(

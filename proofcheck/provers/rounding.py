@@ -6,6 +6,7 @@ from flint import fmpq
 
 from proofcheck.kernel.arithmetic import add
 from proofcheck.kernel.goals import Fact
+from proofcheck.kernel.intervals import INF
 from proofcheck.kernel.terms import Term, num
 from proofcheck.kernel.tidy import at
 
@@ -20,7 +21,8 @@ def nearby(coordinate: Coordinate, earlier: Point, x: fmpq, tolerance: fmpq) -> 
     """A simple exact value near x, on a closed end if one is near, and inside the open ones."""
 
     def distance(term: Term) -> fmpq:
-        return abs(exact(probes.value(term, {})) - x)
+        number = probes.value(term, {})
+        return abs(exact(number) - x) if number.is_finite() else INF
 
     if coordinate.values:
         return min((at(value, earlier) for value in coordinate.values), key=distance)

@@ -74,6 +74,7 @@ class Search:
             raise OutOfTime
         self.work += work
         if work and self._limits and self.work > self._limits[-1]:
+            self.work = max(self.work - work, self._limits[-1] + 1)  # refused, so not all spent
             raise _OutOfWork
 
     def trying(self, attempt: Callable[[], _Found | None]) -> _Found | None:
@@ -96,6 +97,14 @@ class Search:
         finally:
             self._limits.pop()
             self._failures.clear()
+
+    def unmetered(self, attempt: Callable[[], _Found]) -> _Found:
+        """For a fixed line of steps that bounds its own cost. The caller is not charged."""
+        saved, self._limits = (self.work, self._limits), []
+        try:
+            return attempt()
+        finally:
+            self.work, self._limits = saved
 
     def budget(self, base: int) -> int:
         return int(base * 5**self.effort)

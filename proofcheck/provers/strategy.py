@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
+
+from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import SIGNS, Goal
 
-from .boxes import few_boxes, many_boxes
+from .boxes import few_boxes, many_boxes, may_have_room
 from .branches import by_branches, by_floor, by_settled_branches
 from .constants import by_exact_zero, by_false_hypothesis, by_precision
 from .equations import (
@@ -24,6 +28,8 @@ from .factoring import (
     by_squaring,
     by_written_factors,
 )
+from .clearing import by_clearing
+from .inverses import by_inner_bound, by_known_bounds, by_quantile
 from .polynomials import by_bernstein, is_polynomial
 from .remainders import by_remainders
 from .roots import by_isolation
@@ -33,7 +39,6 @@ from .slopes import by_monotonicity
 from .squares import by_squares
 from .substitutions import (
     by_change_of_variables,
-    by_inner_bound,
     by_logarithms,
     by_reflection,
     by_relaxation,
@@ -71,34 +76,36 @@ def tactics(goal: Goal) -> tuple[Tactic, ...]:
 
 def _by_shape(goal: Goal) -> tuple[Tactic, ...]:
     term, kind = goal.fact
-    slopes = (in_one_variable if len(term.free) == 1 else by_monotonicity,)
+    slope = in_one_variable if len(term.free) == 1 else by_monotonicity
     boxes: tuple[Tactic, ...] = (many_boxes, around_stall)
     if len(term.free) == 1:
         boxes = (by_monotonicity, *boxes) if len(goal.free) > 1 else (many_boxes,)
     if kind == "!=":
         return (by_signs_of_parts, *_CASES, by_two_sides, by_factors)
     if kind == "=":
-        return (by_signs_of_parts, *_CASES, *slopes, by_two_sides)
-    if any(part.op in _BRANCHING and part.free for part in open_subterms(term)):
-        return (few_boxes, *_CASES, many_boxes)
+        return (by_signs_of_parts, *_CASES, slope, by_two_sides)
     if is_polynomial(goal):
-        return (by_bernstein, by_factors, few_boxes, by_hypotheses, by_squares, *slopes, *boxes)
+        return (by_bernstein, by_factors, few_boxes, by_hypotheses, by_squares, slope, *boxes)
+    direct = (by_remainders, by_clearing) if len(term.free) > 2 else ()
+    if any(part.op in _BRANCHING and part.free for part in open_subterms(term)):
+        return (*direct, few_boxes, by_branches, by_floor, *boxes)
     if not transcendental_parts(term):
         algebra = (by_signs_of_parts, by_factors, by_squaring, by_change_of_variables)
-        return (few_boxes, *algebra, by_hypotheses, by_squares, *slopes, *boxes)
-    return (
-        *(
-            by_reflection,
-            by_inner_bound,
-            few_boxes,
-            by_same_function,
-            by_bernstein,
-            by_change_of_variables,
-            by_simpler_factors,
-        ),
-        *(*slopes, *boxes, by_zero_of_xlogx, by_logarithms, by_denominators, by_signs_of_parts),
-        *(by_remainders, by_factors, by_squaring, by_relaxation),
-    )
+        rest = (by_clearing, few_boxes, slope, *algebra, by_hypotheses, by_squares, *boxes)
+        return (*direct, few_boxes, partial(_room_first, rest))
+    simplifying = (by_same_function, by_bernstein, by_change_of_variables, by_simpler_factors)
+    rewriting = (by_zero_of_xlogx, by_logarithms, by_denominators, by_signs_of_parts)
+    last = (by_remainders, by_factors, by_squaring, by_relaxation)
+    rest = (*simplifying, by_quantile, by_known_bounds, slope, *boxes, *rewriting, *last)
+    return (*direct, by_reflection, by_inner_bound, few_boxes, partial(_room_first, rest))
+
+
+def _room_first(others: Sequence[Tactic], search: Search, goal: Goal) -> Step | None:
+    """While subdivision makes headway it gets most of the work, and the others little."""
+    if may_have_room(search, goal):
+        if proof := search.trying(partial(many_boxes, search, goal)):
+            return proof
+    return search.first(goal, *others)
 
 
 def new_search(timeout: float) -> Search:

@@ -40,18 +40,6 @@ from .shapes import (
     transcendental_parts,
 )
 
-_INVERSES = {
-    "exp": "log",
-    "log": "exp",
-    "tanh": "atanh",
-    "atanh": "tanh",
-    "atan": "tan",
-    "erfinv": "erf",
-    "erf": "erfinv",
-    "asin": "sin",
-    "acos": "cos",
-}
-
 
 def within(term: Term, values: Interval) -> list[Fact]:
     """The facts that put a term in an interval."""
@@ -165,60 +153,4 @@ def by_same_function(search: Search, goal: Goal) -> Step | None:
         search.by(goal, "product", num(abs(c)), gap, then=[compare])
         if goal.fact.kind != "="
         else None
-    )
-
-
-def by_inner_bound(search: Search, goal: Goal) -> Step | None:
-    """c*F(u) + d, for a monotone F, through a rational bound on u."""
-    moving = [part for part in addends(goal.fact.term) if part.free]
-    outer = [part for part in factors(moving[0]) if part.free]
-    if len(moving) > 1 or len(outer) > 1 or outer[0].op not in _INVERSES:
-        return None
-    u, y = outer[0].args[0], fresh("y", goal.free)
-    line = replaced(goal.fact.term, {u: y})
-    if u.op == "var" or line.free != y.free or not (edge := inverse(line, y.name, ZERO)):
-        return None
-    value = probes.value(edge, {})
-    side = probes.sign(probes.value(derivative(line, y.name), {y.name: value}))
-    if not side:
-        return None
-    step = side * (abs(exact(value)) + 1) / 10**13
-    level = readable(*sorted((exact(value) + step, exact(value) + 10 * step)))
-    return search.having(goal, [Fact(mul(num(side), sub(u, num(level))), ">=")], search.enclosing)
-
-
-def inverse(value: Term, x: str, result: Term) -> Term | None:
-    """x in terms of `result` = value, if x occurs once and each step can be undone."""
-    if value.op == "var":
-        return result
-    holders = [arg for arg in value.args if x in arg.free]
-    rest = [arg for arg in value.args if x not in arg.free]
-    if len(holders) != 1:
-        return None
-    if value.op in ("add", "mul"):
-        return inverse(
-            holders[0], x, sub(result, add(*rest)) if value.op == "add" else div(result, mul(*rest))
-        )
-    if value.op == "pow" and holders[0] is value.args[0]:
-        return inverse(holders[0], x, power(result, div(ONE, rest[0])))
-    return (
-        inverse(holders[0], x, apply(_INVERSES[value.op], result))
-        if value.op in _INVERSES
-        else None
-    )
-
-
-def substituting(search: Search, goal: Goal, name: str, value: Term, then: Solver) -> Step | None:
-    """Work in a new variable that stands for `value`."""
-    u, where = fresh(name, goal.free), region(goal.given)
-    bounds = within(u, where.enclose(value).shortened(40))
-    general = Goal(goal.given, Fact(replaced(goal.fact.term, {value: u}), goal.fact.kind))
-    for x in sorted(value.free):
-        if (old := inverse(value, x, u)) is not None:
-            general = general.at({x: old})
-            break
-    general = Goal(tuple(bounds), general.fact).assuming(*general.given)
-    simpler = canonical(general.fact.term, region(general.given))
-    return search.generalizing(
-        goal, general, {u.name: value}, lambda g: search.rewriting(g, simpler, then)
     )

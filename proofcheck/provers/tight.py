@@ -29,6 +29,7 @@ from .search import Search
 from .shapes import as_quotient
 from .slopes import near_end, pivots
 from .valleys import valley_floors
+from .xlogx import by_zero_of_xlogx
 
 _MAX_VARIABLES = 4
 
@@ -83,8 +84,10 @@ def around_stall(search: Search, goal: Goal) -> Step | None:
     names = [x for x in sorted(term.free) if _has_plain_range(goal, x)]
     places = {x: end for x in names if (end := _place(goal, x, stall))}
     for end in places.values():
-        if is_difficult(search, goal, end):
-            return _split_at(search, goal, end) if not end.side else _at_face(search, goal, end)
+        if is_difficult(search, goal, end) and not _has_room(search, goal, end):
+            if not end.side:
+                return _split_at(search, goal, end)
+            return by_zero_of_xlogx(search, goal) or _at_face(search, goal, end)
     for x in names if len(names) > 1 else ():
         for floor in valley_floors(goal, x, derivative(term, x), search.probes(goal)):
             if floor.free and is_difficult(search, goal, End(x, floor, 0)):
@@ -97,6 +100,13 @@ def around_stall(search: Search, goal: Goal) -> Step | None:
     return None
 
 
+def _has_room(search: Search, goal: Goal, end: End) -> bool:
+    """Whether a term that is not smooth on a face is still plainly positive there."""
+    term = at(goal.fact.term, {end.x: end.point}) if end.point else ZERO
+    samples = search.probes(goal).points[:2] if len(goal.fact.term.free) > 1 else []
+    return bool(samples) and all(probes.value_nearby(term, point) > 0 for point in samples)
+
+
 def _split_at(search: Search, goal: Goal, end: End) -> Step | None:
     return search.by(goal, "split", Fact(sub(var(end.x), end.point or ZERO), ">="))
 
@@ -105,7 +115,7 @@ def _place(goal: Goal, x: str, stall: probes.Point) -> End | None:
     """The end of its range, or with side 0 the exact inner value, that a variable stalled near."""
     for end in both_ends(goal, x):
         gap = probes.value(end.distance, stall)
-        if gap < 1e-6 if end.point else gap > 1e6:
+        if gap < 1e-3 if end.point else gap > 1e6:
             return end
     term, where = goal.fact.term, region(goal.given)
     guesses = [(stall[x], 1e-5), (stall[x], 9e-4)]
@@ -124,7 +134,7 @@ def _difficult_corners(search: Search, goal: Goal, places: list[End]) -> Iterato
         for corner in combinations(places, count):
             values = {end.x: probes.value(end.point or ZERO, {}) for end in corner}
             samples = search.probes(goal).points[:2]
-            there = [probes.value(goal.fact.term, sample | values) for sample in samples]
+            there = [probes.value_nearby(goal.fact.term, sample | values) for sample in samples]
             if there and not any(map(probes.sign, there)):
                 yield corner
 
