@@ -37,6 +37,7 @@ class Primitive:
     exact: tuple[tuple[Term, Term], ...] = ()  # arguments with their values
     spelled_out: Formula | None = None  # in simpler functions, inside the domain
     at_infinity: Callable[[Term], tuple[Term, Term]] | None = None  # (g, r) with f = g + O(r)
+    between: Callable[[Term], tuple[Term, Term]] | None = None  # (a, b) with a < f < b throughout
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,12 @@ def _erfc_at_infinity(u: Term) -> tuple[Term, Term]:
 def _stirling(u: Term) -> tuple[Term, Term]:
     main = add(mul(sub(u, HALF), log(u)), neg(u), mul(HALF, log(mul(TWO, PI))))
     return add(main, div(num(fmpq(1, 12)), u)), power(u, num(-3))
+
+
+def _stirling_bounds(u: Term) -> tuple[Term, Term]:
+    """For u > 0, the remainder of Stirling's series lies between zero and the next term."""
+    upper, next_power = _stirling(u)
+    return sub(upper, div(next_power, num(360))), upper
 
 
 def _polygamma(k: int) -> Primitive:
@@ -262,6 +269,7 @@ FUNCTIONS: dict[str, Primitive | Shorthand] = {
         valley=_between(_decimal(1461632144968362, 15), _decimal(1461632144968363, 15)),
         exact=((ONE, ZERO), (TWO, ZERO), (HALF, mul(HALF, node("log", PI)))),
         at_infinity=_stirling,
+        between=_stirling_bounds,
     ),
     **{f"polygamma{k}": _polygamma(k) for k in range(MAX_POLYGAMMA)},
     "sqrt": Shorthand(1, sqrt, lambda u: [_at_least(u)]),

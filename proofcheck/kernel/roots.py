@@ -48,7 +48,8 @@ def root_range(root: Term, bits: int, enclose: Enclose) -> Interval:
     for t, value in map(sample, starts):
         by_sign[value.sign] = t, value
         if 1 in by_sign and -1 in by_sign:
-            return _narrowed(sample, *sorted((by_sign[1], by_sign[-1]), key=lambda s: s[0]), bits)
+            left, right = sorted((by_sign[1], by_sign[-1]), key=lambda s: s[0])
+            return _narrowed(sample, left, right, bits)
     return whole
 
 

@@ -139,6 +139,16 @@ def monotone(goal: Goal, name: str, u: Term, v: Term) -> list[Goal]:
     return [*_defined(goal, node(name, u), node(name, v)), goal.showing(gap, goal.fact.kind)]
 
 
+def bracket(goal: Goal, name: str, u: Term) -> list[Goal]:
+    """Wherever F(u) has a value, it lies strictly between the bounds that are known for F."""
+    between = PRIMITIVES[name].between
+    if between is None:
+        raise Rejected(f"no bounds are known for {name}")
+    (lower, upper), value = between(u), apply(name, u)
+    bounds = Fact(sub(value, lower), ">"), Fact(sub(upper, value), ">")
+    return [*_defined(goal, node(name, u)), goal.assuming(*bounds)]
+
+
 def bound_direction(fact: Fact, x: str) -> int:
     """1 if the fact is a lower bound on x, -1 if an upper bound, and otherwise 0."""
     if fact.kind not in (">=", ">"):
@@ -216,8 +226,8 @@ def solves(goal: Goal, root: Term) -> list[Goal]:
 RULES: dict[str, Callable[..., list[Goal]]] = {
     rule.__name__: rule
     for rule in (
-        enclosure, identity, total, product, split, have, replace, lemma, premise, monotone, slope,
-        isolate, solves, subdivide, bernstein,
+        enclosure, identity, total, product, split, have, replace, lemma, premise, monotone,
+        bracket, slope, isolate, solves, subdivide, bernstein,
     )
 }  # fmt: skip
 

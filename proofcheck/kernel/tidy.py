@@ -25,7 +25,10 @@ def tidy(term: Term) -> Term:
         return ZERO
     if op == "if" and (covered := _only_branch(term)) is not None:
         return tidy(covered)
-    return rebuild(op, *map(tidy, term.args))
+    result = rebuild(op, *map(tidy, term.args))
+    if op == "root" and result.free:
+        raise Rejected("a root must be a constant")
+    return result
 
 
 def _only_branch(term: Term) -> Term | None:
@@ -47,8 +50,6 @@ def rebuild(op: str, *args: Term) -> Term:
     if (op in FUNCTIONS or op in PIECEWISE) and len(args) == arity(op):
         return apply(op, *args)
     if op in BINDERS and len(args) == (2 if op == "expect" else 4) and args[1].op == "var":
-        if op == "root" and node(op, *args).free:
-            raise Rejected("a root must be a constant")
         return ZERO if op != "root" and args[0] is ZERO else node(op, *args)
     raise Rejected(f"{op} is not an operation on numbers")
 

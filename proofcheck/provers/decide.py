@@ -29,6 +29,7 @@ _METHODS = {
     "monotone": "monotone functions",
     "lemma": "change of variable",
     "premise": "earlier claims",
+    "bracket": "known bounds",
     "isolate": "root isolation",
 }
 

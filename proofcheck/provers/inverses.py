@@ -50,18 +50,18 @@ def by_known_bounds(search: Search, goal: Goal) -> Step | None:
     for part in transcendental_parts(term):
         function, y = PRIMITIVES.get(part.op), fresh("y", goal.free)
         line = as_linear(replaced(term, {part: y}), y.name)
-        if (
-            function
-            and getattr(function, "between", None)
-            and line
-            and (side := search.sign(goal, line[0]))
-        ):
+        if function and function.between and line and (side := search.sign(goal, line[0])):
             bound = function.between(part.args[0])[side < 0]
             gap = mul(num(side), sub(part, bound))
             parts = add(mul(line[0], bound), line[1]), mul(num(side), line[0], gap)
-            total = lambda g, parts=parts: search.by(g, "total", *parts)  # noqa: E731
+            total = partial(_by_either_first, search, parts)
             return search.by(goal, "bracket", part.op, part.args[0], then=[total])
     return None
+
+
+def _by_either_first(search: Search, parts: tuple[Term, Term], goal: Goal) -> Step | None:
+    """A strict inequality may come from either part."""
+    return search.by(goal, "total", *parts) or search.by(goal, "total", *parts[::-1])
 
 
 def by_inner_bound(search: Search, goal: Goal) -> Step | None:
