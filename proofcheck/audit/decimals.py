@@ -19,11 +19,12 @@ def rational(value: Decimal) -> fmpq:
 
 def outward(interval: Interval, digits: int) -> Interval:
     """A closed interval around it whose ends have so many significant digits."""
-    lo, hi = interval.lo, interval.hi
-    return Interval(
-        lo if lo is MINUS_INF else rational(significant(lo, digits, ROUND_FLOOR)),
-        hi if hi is INF else rational(significant(hi, digits, ROUND_CEILING)),
-    )
+
+    def rounded(end: fmpq, rounding: str) -> fmpq:
+        is_infinite = end is INF or end is MINUS_INF
+        return end if is_infinite else rational(significant(end, digits, rounding))
+
+    return Interval(rounded(interval.lo, ROUND_FLOOR), rounded(interval.hi, ROUND_CEILING))
 
 
 def exact_text(value: fmpq) -> str:

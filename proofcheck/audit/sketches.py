@@ -77,7 +77,7 @@ def _jobs(paper: LoadedPaper, audit: Audit) -> Iterator[tuple[str, Job]]:
 
 def _planes(paper: LoadedPaper, conditions: Sequence[Statement]) -> list[list[Any]]:
     """Those that the paper names or else, if the conditions have just two parameters, theirs."""
-    if pairs := getattr(paper.front, "regions", ()):
+    if pairs := paper.front.regions:
         return [[named_parameters([paper], name)[0] for name in pair] for pair in pairs]
     mentioned = {definition for statement in conditions for definition in statement.definitions}
     free = [parameter for parameter in parameters_of(paper) if parameter.definition in mentioned]

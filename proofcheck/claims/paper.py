@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,12 +29,15 @@ class Paper:
     notation: Mapping[str, str] = field(default_factory=dict)
     conclusion: str = ""
     timeout: float | None = None
+    regions: Sequence[tuple[str, str]] = ()  # pairs of parameters whose plane the report draws
 
     def __post_init__(self) -> None:
         plain_text(title=self.title, note=self.note, conclusion=self.conclusion)
         plain_text(**{f"the notation for {name}": tex for name, tex in self.notation.items()})
         if self.timeout is not None:
             seconds(self.timeout)
+        if any(isinstance(pair, str) or len(set(pair)) != 2 for pair in self.regions):
+            raise InputError('regions lists pairs of parameters, as in [("delta", "rho")]')
         draft = current_draft()
         if draft.front is not None:
             raise InputError(f"this paper already has the title {draft.front.title!r}")

@@ -111,11 +111,11 @@ def test_a_damaged_lock_is_named_and_can_be_rewritten(locked, proofcheck_command
 
 def test_a_full_disk_leaves_the_old_lock(locked, proofcheck_command, monkeypatch):
     def fill(path, *args, **keywords):
-        path.write_bytes(b"half")
+        path.write_text("half")
         raise OSError(28, "No space left on device")
 
     before = {path: path.read_bytes() for path in locked.parent.iterdir()}
-    monkeypatch.setattr(type(locked), "write_text", fill)
+    monkeypatch.setattr(type(locked), "write_bytes", fill)
     ran = proofcheck_command("check", locked, "--update-constants")
     assert (ran.status, "No space left" in ran.err) == (2, True)
     assert {path: path.read_bytes() for path in locked.parent.iterdir()} == before
