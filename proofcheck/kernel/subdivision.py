@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
 
+from .conditions import definedness, goals_for
+from .derivative import derivative
 from .errors import Empty, Rejected
 from .goals import Fact, Goal
 from .intervals import Interval
@@ -86,6 +89,23 @@ class Subdivision:
         usable = cell.constrained and hypothesis in self.goal.given
         return self.expand(hypothesis.term, cell) if usable else None
 
+    def convex_from(self, cell: Cell, point: Mapping[str, Term]) -> list[Goal] | None:
+        """What is left to show, if the term is convex on a box that holds the cell and the point.
+
+        A convex term is nowhere less than at a point where its gradient vanishes.
+        """
+        term = self.goal.fact.term
+        if self.order < 2 or set(point) != term.free or any(c.free for c in point.values()):
+            return None
+        hull = {x: cell.box[x].hull(self._free.enclose(c)) for x, c in point.items()}
+        moving = [x for x, values in hull.items() if values.lo != values.hi]
+        expansion = self.expand(term, Cell(hull))
+        if expansion is None or not expansion.is_convex(moving):
+            return None
+        facts = [self.goal.fact, *(Fact(derivative(term, x), "=") for x in moving)]
+        defined = goals_for((), (d for c in point.values() for d in definedness(c)), frozenset())
+        return [*defined, *(Goal((), fact.at(point)) for fact in facts)]
+
     @staticmethod
     def least_at(expansion: Expansion | None, x: str, upper: bool) -> bool:
         """Whether the term is monotone in x, with its least value at the named end."""
@@ -102,15 +122,20 @@ def subdivide(goal: Goal, order: int, bits: int, tree: tuple[tuple[Any, ...], ..
         pending = [tests.root()]
     except Empty:
         return []
+    goals: dict[Goal, None] = {}
     with ctx.workprec(bits):
         for move in tree:
-            pending.extend(_after(tests, pending.pop(), move))
+            for rest in _after(tests, pending.pop(), move):
+                if isinstance(rest, Cell):
+                    pending.append(rest)
+                else:
+                    goals[rest] = None
     if pending:
         raise Rejected("some boxes are left open")
-    return []
+    return list(goals)
 
 
-def _after(tests: Subdivision, cell: Cell, move: tuple[Any, ...]) -> tuple[Cell, ...]:
+def _after(tests: Subdivision, cell: Cell, move: tuple[Any, ...]) -> Sequence[Cell | Goal]:
     term = tests.goal.fact.term
     match move:
         case ("cut", str(x), fmpq() as cut):
@@ -125,6 +150,10 @@ def _after(tests: Subdivision, cell: Cell, move: tuple[Any, ...]) -> tuple[Cell,
             return ()
         case ("around", tuple(parts)) if tests.bounds(tests.expand_around(cell, parts)):
             return ()
+        case ("convex", *values) if all(isinstance(value, Term) for value in values):
+            point = dict(zip(sorted(term.free), values, strict=False))
+            if (goals := tests.convex_from(cell, point)) is not None:
+                return goals
         case ("excluded", Fact() as hypothesis) if tests.excludes(cell, hypothesis):
             return ()
         case ("multiplier", Fact() as hypothesis, fmpq() as weight):

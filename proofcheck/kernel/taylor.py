@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import comb
 from typing import NamedTuple
@@ -51,6 +51,16 @@ class Expansion(NamedTuple):
             }
 
         return Expansion(lowered(self.centre), lowered(self.over), self.radii, self.order - 1)
+
+    def is_convex(self, names: Sequence[str]) -> bool:
+        """Whether elimination finds positive pivots in every Hessian that the box allows."""
+        rows = [[arb.union(*self.slope(x).slope(y).values()) for y in names] for x in names]
+        while rows and (top := rows[0])[0] > 0:
+            rows = [
+                [a - row[0] * b / top[0] for a, b in zip(row[1:], top[1:], strict=True)]
+                for row in rows[1:]
+            ]
+        return not rows
 
     def values(self) -> tuple[arb, arb]:
         """A lower and an upper bound. They are NaN if nothing is known."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import Any
 
@@ -23,6 +23,7 @@ from proofcheck.kernel.terms import Term, subterms, var
 
 from . import probes
 from .chart import side_conditions
+from .minima import double_zero
 from .numbers import exact, simplest
 from .search import LooksFalse, Search, Stall
 from .shapes import open_subterms, size
@@ -99,6 +100,8 @@ class _Tree:
         self.open = [(0.0, next(self._tickets), self.root)]
         self.visits = 0
         self._enclosures = _Record()
+        self._zeros: list[dict[str, Term]] = []
+        self._next_look = 0
         self.stall: Cell | None = None
 
     @cached_property
@@ -135,6 +138,9 @@ class _Tree:
         if not wide or self._is_too_deep(node) or (centre < 0 and not active):
             self.stall = cell
             return
+        if smooth and (move := self._beside_zero(node, smooth)):
+            node.move = move
+            return
         faces = ((x, upper) for x in wide for upper in (0, 1) if not active)
         face = next((f for f in faces if tests.least_at(smooth, f[0], f[1] == 1)), None)
         if face and not self._is_tight_open_end(cell, *face):
@@ -147,6 +153,24 @@ class _Tree:
         level = float(centre) if centre.is_finite() else -1e-300 * node.depth
         for child in node.children:
             heapq.heappush(self.open, (level, next(self._tickets), child))
+
+    def _beside_zero(self, node: _Node, own: Expansion) -> Move:
+        """Close a cell near a point of equality, about which the term is convex."""
+        box, scale = node.cell.box, own.centre[()]
+        moving = [x for x, radius in own.radii.items() if radius != 0]
+        if self.goal.fact.kind == ">" or not moving or probes.has_integral(self.term):
+            return ()
+        if self.visits >= self._next_look and scale < 0.01 and own.is_convex(moving):
+            self._next_look = 2 * self.visits
+            centre = {x: arb((box[x].lo + box[x].hi) / 2) for x in own.radii}
+            if (zero := double_zero(self.term, centre, moving)) and zero not in self._zeros:
+                self._zeros.append(zero)
+        for zero in self._zeros:
+            gaps = (abs(probes.value(zero[x], {}) - box[x].ball().mid()) for x in own.radii)
+            near = all(gap <= 2 * r for gap, r in zip(gaps, own.radii.values(), strict=True))
+            if near and self.tests.convex_from(node.cell, zero):
+                return "convex", *zero.values()
+        return ()
 
     def _is_too_deep(self, node: _Node) -> bool:
         far = any(r.lo > _FAR or r.hi < -_FAR for r in node.cell.box.values())
@@ -228,12 +252,14 @@ class _Tree:
             losses[max(rough, key=width)] += 2 * float(own.centre[()].rad())
         return max(wide, key=losses.__getitem__)
 
-    def moves(self) -> tuple[Move, ...]:
-        found, stack = [], [self.root]
+    def proof(self, search: Search, goal: Goal) -> Step | None:
+        moves, stack = [], [self.root]
         while stack:
-            found.append((node := stack.pop()).move)
+            moves.append((node := stack.pop()).move)
             stack += reversed(node.children)
-        return tuple(found)
+        args = self.tests.order, self.tests.bits, tuple(moves)
+        # Only cells beside a zero leave goals, and finding those takes a replay.
+        return search.by(goal, "subdivide", *args) if self._zeros else Step("subdivide", args)
 
     def hardest_point(self) -> probes.Point:
         box = (self.stall or self.open[0][2].cell).box
@@ -279,8 +305,7 @@ def _subdivided(search: Search, goal: Goal, order: int, visits: float) -> Step |
         tree = search.memory["boxes", goal] = _Tree(goal.showing(term, goal.fact.kind), order)
     try:
         if tree.grow(search, visits):
-            step = Step("subdivide", (tree.tests.order, tree.tests.bits, tree.moves()))
-            return search.rewriting(goal, tree.term, lambda _: step)
+            return search.rewriting(goal, tree.term, partial(tree.proof, search))
     finally:
         if tree.stall or tree.open:
             search.stalls.append(Stall(goal, tree.hardest_point()))

@@ -15,7 +15,7 @@ from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.terms import ONE, Term, fresh, num
 
 from .search import Search
-from .shapes import mapped, open_subterms, replaced
+from .shapes import mapped, open_subterms, replaced, size
 
 _CHOOSING = ("abs", "min", "max", "if")
 _MAX_STEPS = 8
@@ -68,9 +68,7 @@ def by_branches(search: Search, goal: Goal) -> Step | None:
     where = region(goal.given)
     parts = [part for part in open_subterms(term) if part.op in _CHOOSING and part.free]
     # The guard of an outer case may be what gives an inner one its value.
-    parts.sort(
-        key=lambda part: (part.op != "if", -part.depth if part.op == "if" else len(part.free))
-    )
+    parts.sort(key=lambda part: (part.op != "if", -part.depth if part.op == "if" else size(part)))
     for part in parts[:1]:
         guard, *values = _branches(part)
         if _settled_if_possible(part, where) is not part:
@@ -83,7 +81,7 @@ def by_branches(search: Search, goal: Goal) -> Step | None:
         if kind in (">=", ">") and not any(search.probes(goal).against(case) for case in cases):
             # Both forms hold everywhere, so no awkward side condition is needed.
             finish = [lambda g, c=case: search.rewriting(g, c.term) for case in cases]
-            if proof := search.having(
+            if proof := search.having_each(
                 goal, cases, lambda g: search.by(g, "split", Fact(guard, ">="), then=finish)
             ):
                 return proof

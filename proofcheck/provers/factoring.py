@@ -29,7 +29,9 @@ from .search import Search
 from .shapes import (
     as_quotient,
     base_and_exponent,
+    is_square_root,
     multiplied,
+    open_subterms,
     radical_parts,
     size,
     transcendental_parts,
@@ -130,6 +132,12 @@ def by_squaring(search: Search, goal: Goal) -> Step | None:
         if root.free and (proof := _squared(search, goal, a, b, root, squared)):
             return proof
     return None
+
+
+def by_outer_root(search: Search, goal: Goal) -> Step | None:
+    """Square first if a root hides a transcendental part, which no derivative would set free."""
+    roots = [part for part in open_subterms(goal.fact.term) if is_square_root(part) and part.free]
+    return by_squaring(search, goal) if len(roots) == 1 and transcendental_parts(roots[0]) else None
 
 
 def _squared(

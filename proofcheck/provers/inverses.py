@@ -44,6 +44,21 @@ def by_quantile(search: Search, goal: Goal) -> Step | None:
     return substituting(search, goal, "u", quantiles[0], search.solve)
 
 
+def by_common_argument(search: Search, goal: Goal) -> Step | None:
+    """Work in one variable, if all of them enter through the same sum, such as x + y."""
+    term = goal.fact.term
+    sums = (part for part in open_subterms(term) if part.op == "add" and part.free == term.free)
+    line = next(sums, None) if len(term.free) > 1 else None
+    if line is None or not all(as_linear(line, x) for x in term.free):
+        return None
+    x, *others = sorted(term.free)
+    for y in others:
+        across = sub(*(mul(derivative(term, a), derivative(line, b)) for a, b in ((x, y), (y, x))))
+        if any(probes.sign(value) for _, value in search.probes(goal).values(across)):
+            return None
+    return substituting(search, goal, "u", line, search.solve)
+
+
 def by_known_bounds(search: Search, goal: Goal) -> Step | None:
     """Replace a function, such as loggamma, by whichever of its known bounds makes the term less."""
     term = goal.fact.term

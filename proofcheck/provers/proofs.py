@@ -17,10 +17,11 @@ from proofcheck.kernel.terms import MINUS_ONE, ONE, ZERO, Term
 from proofcheck.kernel.tidy import tidy
 
 from .hints import Hint, Split, Substitute
+from .inverses import substituting
+from .premises import by_adding_up
 from .refutations import Point, breaking_points, completed
 from .rounding import plainest_point
 from .search import Search
-from .inverses import substituting
 
 
 def proof(
@@ -97,7 +98,7 @@ def hypothesis_order(
 
 def _hinted(search: Search, goal: Goal, hints: Sequence[Hint]) -> Step | None:
     if not hints:
-        return search.solve(goal)
+        return search.enclosing(goal) or by_adding_up(search, goal) or search.solve(goal)
     hint = hints[0]
 
     def rest(subgoal: Goal) -> Step | None:

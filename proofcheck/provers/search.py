@@ -56,7 +56,7 @@ class Search:
     cannot starve the next. Each rise in `effort` allows more, and keeps what has been proved.
     """
 
-    def __init__(self, tactics: Callable[[Goal], Sequence[Tactic]], timeout: float) -> None:
+    def __init__(self, tactics: Callable[[Search, Goal], Sequence[Tactic]], timeout: float) -> None:
         self.tactics = tactics
         self.deadline = time.monotonic() + timeout
         self.effort = 0
@@ -135,7 +135,7 @@ class Search:
             return None
         self._nesting += 1
         try:
-            return self.first(goal, *self.tactics(goal))
+            return self.first(goal, *self.tactics(self, goal))
         except LooksFalse:
             self._failures[goal] = sys.maxsize
             return None
@@ -188,6 +188,18 @@ class Search:
         if facts[0] in goal.given:
             return self.having(goal, facts[1:], then)
         return self.by(goal, "have", facts[0], then=[lambda g: self.having(g, facts[1:], then)])
+
+    def having_each(self, goal: Goal, facts: Sequence[Fact], then: Solver) -> Step | None:
+        """The same for facts that would only be in the way of each other's proofs."""
+
+        def onward(k: int, current: Goal) -> Step | None:
+            if k == len(facts):
+                return then(current)
+            alone = partial(self.generalizing, general=Goal(goal.given, facts[k]), values={})
+            solvers = [alone if k else self.solve, partial(onward, k + 1)]
+            return self.by(current, "have", facts[k], then=solvers)
+
+        return onward(0, goal)
 
     def rewriting(self, goal: Goal, term: Term, then: Solver | None = None) -> Step | None:
         """Prove the goal about an equal term."""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import SIGNS, Goal
 
 from .boxes import few_boxes, many_boxes, may_have_room
 from .branches import by_branches, by_floor, by_settled_branches
+from .clearing import by_clearing
 from .constants import by_exact_zero, by_false_hypothesis, by_precision
 from .equations import (
     by_contradiction,
@@ -23,13 +23,13 @@ from .equations import (
 from .factoring import (
     by_denominators,
     by_factors,
+    by_outer_root,
     by_signs_of_parts,
     by_simpler_factors,
     by_squaring,
     by_written_factors,
 )
-from .clearing import by_clearing
-from .inverses import by_inner_bound, by_known_bounds, by_quantile
+from .inverses import by_common_argument, by_inner_bound, by_known_bounds, by_quantile
 from .polynomials import by_bernstein, is_polynomial
 from .remainders import by_remainders
 from .roots import by_isolation
@@ -60,7 +60,7 @@ _LAST = (by_hypotheses, by_integer_cases, by_contradiction)
 _BRANCHING = ("abs", "min", "max", "if", "floor")
 
 
-def tactics(goal: Goal) -> tuple[Tactic, ...]:
+def tactics(search: Search, goal: Goal) -> tuple[Tactic, ...]:
     if goal.fact.kind not in SIGNS:
         return (by_isolation,)
     if not goal.fact.term.free:
@@ -71,10 +71,10 @@ def tactics(goal: Goal) -> tuple[Tactic, ...]:
             by_hypotheses,
             by_contradiction,
         )
-    return (*_FIRST, *_by_shape(goal), *_LAST)
+    return (*_FIRST, *_by_shape(search, goal), *_LAST)
 
 
-def _by_shape(goal: Goal) -> tuple[Tactic, ...]:
+def _by_shape(search: Search, goal: Goal) -> tuple[Tactic, ...]:
     term, kind = goal.fact
     slope = in_one_variable if len(term.free) == 1 else by_monotonicity
     boxes: tuple[Tactic, ...] = (many_boxes, around_stall)
@@ -92,20 +92,22 @@ def _by_shape(goal: Goal) -> tuple[Tactic, ...]:
     if not transcendental_parts(term):
         algebra = (by_signs_of_parts, by_factors, by_squaring, by_change_of_variables)
         rest = (by_clearing, few_boxes, slope, *algebra, by_hypotheses, by_squares, *boxes)
-        return (*direct, few_boxes, partial(_room_first, rest))
+        return (*direct, few_boxes, *_room_first(search, goal, rest))
     simplifying = (by_same_function, by_bernstein, by_change_of_variables, by_simpler_factors)
-    rewriting = (by_zero_of_xlogx, by_logarithms, by_denominators, by_signs_of_parts)
+    rewriting = (by_logarithms, by_denominators, by_signs_of_parts)
     last = (by_remainders, by_factors, by_squaring, by_relaxation)
-    rest = (*simplifying, by_quantile, by_known_bounds, slope, *boxes, *rewriting, *last)
-    return (*direct, by_reflection, by_inner_bound, few_boxes, partial(_room_first, rest))
+    unwrapping = (by_zero_of_xlogx, by_quantile, by_known_bounds, by_common_argument, by_outer_root)
+    rest = (*simplifying, *unwrapping, slope, *boxes, *rewriting, *last)
+    return (*direct, by_reflection, by_inner_bound, few_boxes, *_room_first(search, goal, rest))
 
 
-def _room_first(others: Sequence[Tactic], search: Search, goal: Goal) -> Step | None:
-    """While subdivision makes headway it gets most of the work, and the others little."""
-    if may_have_room(search, goal):
-        if proof := search.trying(partial(many_boxes, search, goal)):
-            return proof
-    return search.first(goal, *others)
+def _room_first(search: Search, goal: Goal, others: Sequence[Tactic]) -> Sequence[Tactic]:
+    """While subdivision makes headway it gets most of the work, and the others share the rest."""
+
+    def together(search: Search, goal: Goal) -> Step | None:
+        return search.first(goal, many_boxes, *others)
+
+    return (together,) if may_have_room(search, goal) else others
 
 
 def new_search(timeout: float) -> Search:

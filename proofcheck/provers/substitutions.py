@@ -9,7 +9,6 @@ from flint import fmpq
 from proofcheck.kernel.arithmetic import (
     add,
     addends,
-    div,
     factors,
     mul,
     neg,
@@ -18,17 +17,14 @@ from proofcheck.kernel.arithmetic import (
     sub,
 )
 from proofcheck.kernel.certificate import Step
-from proofcheck.kernel.derivative import derivative
 from proofcheck.kernel.functions import PRIMITIVES, apply, log
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import INF, MINUS_INF, Interval
 from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import region
-from proofcheck.kernel.terms import ONE, TWO, ZERO, Term, fresh, num
+from proofcheck.kernel.terms import ONE, TWO, Term, fresh, num
 
-from . import probes
-from .numbers import exact, readable
-from .search import Search, Solver
+from .search import Search
 from .shapes import (
     base_and_exponent,
     collected,

@@ -114,7 +114,7 @@ class Hunt:
         (values, *_), (errors, *_) = self._floats.with_errors(*x)
         kind, count = self.goal.fact.kind, x.shape[1]
         margins = -abs(values) if kind == "=" else abs(values) if kind == "!=" else values
-        return np.broadcast_to(margins, count), np.broadcast_to(4 * errors, count)
+        return np.broadcast_to(margins, count), np.broadcast_to(4 * errors.clip(max=1e300), count)
 
     def _absolute(self, *x: Array) -> Array:
         return np.add(*self._margins(np.array(x))) if x else np.zeros(1)

@@ -13,18 +13,38 @@ from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.terms import Term, num
 
+from . import probes
 from .search import Search
 from .shapes import base_and_exponent, mapped, open_subterms
 
 
 def by_zero_of_xlogx(search: Search, goal: Goal) -> Step | None:
-    """Where its argument is positive, xlogx is an ordinary product."""
+    """Where its argument is positive, xlogx is an ordinary product. Take the rest apart."""
     where = region(goal.given)
-    for u in (part.args[0] for part in open_subterms(goal.fact.term) if part.op == "xlogx"):
-        if not where.proves(Fact(u, ">")) and Fact(u, "=") not in goal.given:
-            positive = partial(search.having, facts=[Fact(u, ">")], then=search.solve)
-            return search.by(goal, "split", Fact(u, "="), then=[search.solve, positive])
+    arguments = (part.args[0] for part in open_subterms(goal.fact.term) if part.op == "xlogx")
+    doubtful = [u for u in arguments if u.free and not where.proves(Fact(u, ">"))]
+    closed = (f.term for f in goal.given if f.kind == ">=" and where.enclose(f.term).has(0))
+    for edge in closed if doubtful else ():
+        if where.enclose(edge).hi > 0 and _vanishes_on(search, goal, edge, doubtful):
+            on_edge = partial(search.having, facts=[Fact(edge, "=")], then=search.solve)
+            return search.by(goal, "split", Fact(edge, ">"), then=[search.solve, on_edge])
+    for u in (u for u in doubtful if Fact(u, "=") not in goal.given):
+        positive = partial(search.having, facts=[Fact(u, ">")], then=search.solve)
+        if search.solve(goal.showing(u, ">")):
+            return positive(goal)
+        return search.by(goal, "split", Fact(u, "="), then=[search.solve, positive])
     return None
+
+
+def _vanishes_on(search: Search, goal: Goal, edge: Term, arguments: list[Term]) -> bool:
+    """Whether one of the arguments is zero somewhere on that edge of the domain."""
+    strict = [fact.term for fact in goal.given if fact.kind == ">"]
+    for point in search.probes(goal).edges:
+        is_zero = [probes.vanishes(probes.value(term, point)) for term in (edge, *strict)]
+        if is_zero[0] and not any(is_zero[1:]):
+            if any(probes.vanishes(probes.value(u, point)) for u in arguments):
+                return True
+    return False
 
 
 def with_xlogx(term: Term, where: Region) -> Term:
@@ -43,10 +63,8 @@ def with_xlogx(term: Term, where: Region) -> Term:
 
 def _vanishing_factors(argument: Term, where: Region) -> Iterator[tuple[Term, Term]]:
     for base, k in map(base_and_exponent, factors(argument)):
-        if (
-            base.free
-            and where.enclose(base).lo == 0
-            or (base is argument and where.enclose(base).lo < 0)
+        if (base.free and where.enclose(base).lo == 0) or (
+            base is argument and where.enclose(base).lo < 0
         ):
             yield base, num(k)
 
