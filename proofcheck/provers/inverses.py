@@ -60,7 +60,7 @@ def by_common_argument(search: Search, goal: Goal) -> Step | None:
 
 
 def by_known_bounds(search: Search, goal: Goal) -> Step | None:
-    """Replace a function, such as loggamma, by whichever of its known bounds makes the term less."""
+    """Replace a function, such as loggamma, by the known bound that makes the term less."""
     term = goal.fact.term
     for part in transcendental_parts(term):
         function, y = PRIMITIVES.get(part.op), fresh("y", goal.free)
