@@ -157,13 +157,24 @@ def census(N: int, motif: str) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]
     return found // 256, found % 256, tally[found]
 
 
-def enumerate_graphs(model: GraphModel) -> dict[str, float]:
-    """The means of what `graph_glauber` records, over all graphs."""
+def graph_classes(model: GraphModel) -> tuple[NDArray[Any], NDArray[Any], Floats]:
+    """The census, with the logarithm of each class's total weight."""
     if model.N > MOST_VERTICES:
         raise InputError(
             f"exact answers need at most {MOST_VERTICES} vertices, but there are {model.N}"
         )
     edges, motifs, graphs = census(model.N, model.motif)
     log_masses = model.log_weight(edges, motifs) + np.log(graphs)
-    law = normalised(np.where(np.isin(edges, model.edge_counts), log_masses, -np.inf))
+    return edges, motifs, np.where(np.isin(edges, model.edge_counts), log_masses, -np.inf)
+
+
+def enumerate_graphs(model: GraphModel) -> dict[str, float]:
+    """The means of what `graph_glauber` records, over all graphs."""
+    edges, motifs, log_masses = graph_classes(model)
+    law = normalised(log_masses)
     return {name: dot(law, values) for name, values in model.densities(edges, motifs).items()}
+
+
+def normalisation_constant(model: GraphModel) -> float:
+    """ψ: the logarithm of the total weight of the graphs that count, over N²."""
+    return float(np.logaddexp.reduce(graph_classes(model)[2])) / model.N**2
