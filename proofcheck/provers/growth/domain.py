@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from flint import fmpq
@@ -278,6 +279,6 @@ class Domain:
                     gap, ">=" if ratio.constant is ONE else ">"
                 ), lambda goal: self.search.by(goal, "total", margin, rest, then=[most])
         for kind in (">",) if weak else (">", ">="):
-            if self.search.solve(Goal(self.given, Fact(gap, kind))):
+            if self.search.briefly(partial(self.search.solve, Goal(self.given, Fact(gap, kind)))):
                 return Fact(gap, kind), self.search.solve
         return None

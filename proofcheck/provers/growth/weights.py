@@ -13,6 +13,7 @@ from flint import fmpq
 
 from proofcheck.kernel.arithmetic import add, div, mul, neg, sub
 from proofcheck.kernel.derivative import derivative
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.normal import canonical, normal_form
 from proofcheck.kernel.region import Region
@@ -61,8 +62,11 @@ def exact_weights(
     if weights is None:
         return None
     most = _largest_theta(weights, where, fixed)
-    for theta in (mul(num(fmpq(1, n)), most) for n in (1, 4, 64)):
-        found = [_readable(at(weight, {THETA.name: theta}), where) for weight in weights]
+    for theta in (mul(num(fmpq(1, n)), most) for n in (1, 2, 4, 16, 64, 1024)):
+        try:
+            found = [_readable(at(weight, {THETA.name: theta}), where) for weight in weights]
+        except Rejected:  # a weight has a pole at this θ
+            continue
         if all(where.enclose(weight).lo >= 0 for weight in found):
             return found, theta
         if not any(where.enclose(weight).negative for weight in found):
