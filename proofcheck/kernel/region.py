@@ -9,7 +9,7 @@ from functools import lru_cache, reduce
 
 from flint import arb, ctx, fmpq
 
-from .arithmetic import add, mul, split_coefficient
+from .arithmetic import add, mul, split_coefficient, sub
 from .errors import Empty, Rejected
 from .functions import PIECEWISE, PRIMITIVES
 from .goals import Fact, integrality
@@ -22,6 +22,7 @@ from .terms import Term, memoized, num, var
 BITS = 128
 MAX_BITS = 1 << 14
 _ALLOWED = {">=": NON_NEGATIVE, ">": POSITIVE, "=": point(0), "!=": REALS}
+_FRACTION = Interval(fmpq(0), fmpq(1), False, True)
 
 
 @memoized
@@ -195,7 +196,7 @@ class Region:
             return (integral_range if op == "integral" else expectation_range)(term, self)
         ranges = [self._enclose(arg) for arg in args]
         if op == "add":
-            return reduce(Interval.plus, ranges)
+            return reduce(Interval.plus, ranges).meet(self._without_floors(term))
         if op == "mul":
             return reduce(Interval.times, ranges)
         if op in PRIMITIVES:
@@ -206,6 +207,15 @@ class Region:
         if op in ("pow", "abs") and values.lo == 0 and self._is_nonzero(args[0]):
             return values.meet(POSITIVE)
         return values
+
+    def _without_floors(self, total: Term) -> Interval:
+        """An addend c*floor(u) is c*u, less c times a number in [0, 1)."""
+        smooth, lost = total, point(0)
+        for c, rest in map(split_coefficient, total.args):
+            if rest.op == "floor":
+                smooth = add(smooth, mul(num(c), sub(rest.args[0], rest)))
+                lost = lost.plus(_FRACTION.times(point(-c)))
+        return REALS if smooth is total else self._enclose(smooth).plus(lost)
 
     def _either(self, guard: Term, chosen: Term, other: Term) -> Interval:
         signs = self._enclose(guard)
