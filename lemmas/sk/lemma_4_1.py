@@ -1,8 +1,8 @@
 """Lemma 4.1: the matrix of the form is A_0, up to a scaling and an error of order J."""
 
-from sympy import Abs, Matrix, Max, Rational, symbols
+from sympy import Abs, Matrix, Rational, symbols
 
-from proofcheck import Lemma, between, exact, subs, use
+from proofcheck import Lemma, between, subs, use
 
 from . import lemma_2_3
 from .local_form import A0, EXCHANGE, SCALED, A, Err, Form, d, lam, quadratic, squared_length
@@ -99,7 +99,7 @@ lemma.expansion("eq-46/moment", E[X_bar**2 * R_X**2], X0**2, remainder=J_bar, gi
 lemma.inequality("eq-48-49", E[R_X**2 * phi_Y**2], "<=", 1, given=SMALL_COUPLING)
 lemma.big_o("eq-51-52", E[Abs(phi_Y) * R_X**2], 1, given=SMALL_COUPLING)
 lemma.erratum(
-    "The first line of (50) has tanh J for J. The difference is of order J³, so A₀ is not affected.",
+    "The first line of (50) has J̄ for J. The difference is of order J³, so A₀ is not affected.",
     printed=lemma.identity(
         "eq-50/as-printed",
         A[0, 1],
@@ -114,13 +114,11 @@ lemma.erratum(
 )
 lemma.erratum(
     "The proof ends on twice the true leading term of A₁₃. The statement of the lemma is right.",
-    printed=lemma.big_o(
+    printed=lemma.expansion(
         "entry-13/as-printed",
-        subs(
-            Max(A[0, 2] - J * (s - 1) * X0 * sigma_Y, 0),
-            {s: Rational(2, 3), d: Rational(8, 9), lam: 0},
-        ),
-        J**2,
+        subs(A[0, 2], {s: Rational(2, 3), d: Rational(8, 9), lam: 1}),
+        J_bar * (Rational(2, 3) - 1) * X0 * sigma_Y,
+        remainder=J_bar**2,
         given=SMALL_COUPLING,
     ),
     repaired=entry[0, 2],

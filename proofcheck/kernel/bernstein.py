@@ -187,6 +187,7 @@ def _axes(
             yield _Axis(atom, 1, degree, size if mirrored else interval)
 
 
+@lru_cache(maxsize=8)  # the judge meets the patches that the search has just seen
 def first_patch(goal: Goal, vector: tuple[str, ...]) -> Patch:
     polynomial, atoms = as_polynomial(goal.fact.term)
     terms = [([int(k) for k in exponents], c) for exponents, c in polynomial.terms()]

@@ -22,6 +22,7 @@ from .forms import by_rescaling
 from .polynomials import bernstein_step, by_bernstein, is_polynomial
 from .search import Search
 from .shapes import collected, is_square_root, open_subterms, transcendental_parts
+from .triangle import by_triangle_inequality
 
 _SHORT = 12  # monomials; the enclosure of a longer factor will not show its sign
 _A, _B = var("a"), var("b")
@@ -35,7 +36,13 @@ def by_clearing(search: Search, goal: Goal) -> Step | None:
     if any(part.op in ("min", "max") for part in open_subterms(term)):
         return None
     cleared = partial(_cleared, search)
-    return search.unmetered(lambda: by_rescaling(search, goal, cleared) or cleared(goal))
+    return search.unmetered(
+        lambda: (
+            by_triangle_inequality(search, goal, cleared)
+            or by_rescaling(search, goal, cleared)
+            or cleared(goal)
+        )
+    )
 
 
 def _cleared(search: Search, goal: Goal) -> Step | None:

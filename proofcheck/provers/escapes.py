@@ -49,7 +49,10 @@ def escapes(
     plain = search.memory.setdefault(
         ("paths", statement), _paths(statement, partial(_menu, statement))
     )
-    batches = [islice(plain, search.budget(12))]
+    small = search.memory.setdefault(
+        ("small", statement), _paths(statement, partial(_small, statement))
+    )
+    batches = [islice(plain, search.budget(12)), islice(small, search.budget(4))]
     for ray in reversed(rays):
         if (guide := _guide(ray)) not in seen and len(batches) < 5:
             seen.append(guide)
@@ -151,6 +154,17 @@ def _menu(statement: Statement, coordinate: Coordinate, path: Path) -> list[Term
     if lo and hi and width.free:
         menu += [ONE, TIME, div(ONE, TIME), sqrt(mul(lo, hi))]
     return [*menu, *inside[1:], *(value for speed in _SPEEDS for value in running(speed))]
+
+
+def _small(statement: Statement, coordinate: Coordinate, path: Path) -> list[Term]:
+    """Where a wrong coefficient shows: the remainder tends to 0, and all else is off centre."""
+    lo, hi = _ends(coordinate, path)
+    if not (lo and hi):
+        return _menu(statement, coordinate, path)[:1]
+    generic = [add(lo, mul(sub(hi, lo), num(share))) for share in (fmpq(3, 4), fmpq(1, 3))]
+    remainders = [part.relation.args[1] for part in statement.parts if part.relation.op == "O"]
+    is_small = any(coordinate.name in remainder.free for remainder in remainders)
+    return [div(ONE, TIME), *generic] if is_small else generic
 
 
 def _landmarks(statement: Statement, x: str, path: Path) -> Iterator[Term]:

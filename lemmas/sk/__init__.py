@@ -1,0 +1,25 @@
+"""An audit of a paper on Glauber dynamics for the Sherrington-Kirkpatrick model."""
+
+from proofcheck import Paper
+
+paper = Paper(
+    "Audit: a rank-1-perturbed trickledown theorem and the Sherrington–Kirkpatrick model",
+    conclusion="The main theorem survives. Lemmas 4.1 and 5.2, the sum of squares and every "
+    "printed decimal are right, and each error has a local repair. Theorem 1.5 itself is not "
+    "proved here: it also rests on cited theorems and on steps in prose.",
+    note="The audit was made from an extraction of the paper's text, which lacks the title, the "
+    "authors and some of the prose. The title above is a description. Several of the paper's "
+    "cross-references are stale, so numbers here are those printed beside each display.",
+    notation={
+        "E": r"\mathbb{E}[#1]",
+        "E_0": r"\mathbb{E}_0[#1]",
+        "E_given_x": r"\mathbb{E}[#1 \mid x]",
+        "E_given_y": r"\mathbb{E}[#1 \mid y]",
+        "phi_X": r"\varphi(X)",
+        "phi_Y": r"\varphi(Y)",
+        "sigma_X": r"\sigma_{X_0}",
+        "sigma_Y": r"\sigma_{Y_0}",
+        "abs_X_i": r"\lvert\bar{X}_i\rvert",
+    },
+    regions=[("delta", "delta_prime"), ("epsilon", "rho")],
+)
