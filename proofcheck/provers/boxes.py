@@ -135,7 +135,8 @@ class _Tree:
         moving = self.names if active else sorted(self.term.free)
         wide = [x for x in moving if cell.box[x].lo != cell.box[x].hi]
         centre = own.centre[()] if own else arb("nan")
-        if not wide or self._is_too_deep(node) or (centre < 0 and not active):
+        feasible = all(f.kind != "=" and e and e.centre[()] > 0 for f, e in active.items())
+        if not wide or self._is_too_deep(node) or (centre < 0 and feasible):
             self.stall = cell
             return
         if smooth and (move := self._beside_zero(node, smooth)):

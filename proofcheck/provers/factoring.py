@@ -63,6 +63,14 @@ def by_denominators(search: Search, goal: Goal) -> Step | None:
     return search.having(goal, facts, lambda g: search.by(g, "product", *parts))
 
 
+def by_one_denominator(search: Search, goal: Goal) -> Step | None:
+    """Multiply through if that lengthens nothing: Taylor forms are poor on long quotients."""
+    term = goal.fact.term
+    top, below = as_quotient(term)
+    worthwhile = len(below) == 1 and size(*below) > 8 and size(top) <= size(term) + 4
+    return by_denominators(search, goal) if worthwhile else None
+
+
 def by_written_factors(search: Search, goal: Goal) -> Step | None:
     """A product or a power, through the signs of its bases."""
     term, kind = goal.fact

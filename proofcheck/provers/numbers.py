@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import floor, log10
 
 from flint import arb, ctx, fmpq, fmpz_mat
@@ -58,13 +58,14 @@ def rounded_up(number: float, digits: int) -> fmpq:
     return (exact(number) / unit).ceil() * unit
 
 
-def polished(term: Term, x: str, start: arb) -> arb:
-    """A zero of a term in one variable, by a Newton iteration that also suits multiple zeros."""
+def polished(term: Term, x: str, point: Mapping[str, arb]) -> arb:
+    """A zero of a term along one variable, by a Newton iteration that also suits multiple zeros."""
+    start = point[x]
     first = derivative(term, x)
     second = derivative(first, x)
     with ctx.workprec(BITS):
         for _ in range(12):
-            f, df, ddf = (value(t, {x: start}) for t in (term, first, second))
+            f, df, ddf = (value(t, {**point, x: start}) for t in (term, first, second))
             if not (step := f * df / (df * df - f * ddf)).is_finite() or step.contains(0):
                 break
             start = (start - step).mid()

@@ -23,6 +23,7 @@ from .equations import (
 from .factoring import (
     by_denominators,
     by_factors,
+    by_one_denominator,
     by_outer_root,
     by_signs_of_parts,
     by_simpler_factors,
@@ -39,11 +40,13 @@ from .slopes import by_monotonicity
 from .squares import by_squares
 from .substitutions import (
     by_change_of_variables,
+    by_exponentiating,
     by_logarithms,
     by_reflection,
     by_relaxation,
     by_same_function,
 )
+from .tails import by_tail
 from .tight import around_stall, in_one_variable
 from .xlogx import by_zero_of_xlogx
 
@@ -88,26 +91,32 @@ def _by_shape(search: Search, goal: Goal) -> tuple[Tactic, ...]:
         return (by_bernstein, by_factors, few_boxes, by_hypotheses, by_squares, slope, *boxes)
     direct = (by_remainders, by_clearing) if len(term.free) > 2 else ()
     if any(part.op in _BRANCHING and part.free for part in open_subterms(term)):
-        return (*direct, few_boxes, by_branches, by_floor, *boxes)
+        return (*direct, few_boxes, by_tail, by_branches, by_floor, *boxes)
     if not transcendental_parts(term):
         algebra = (by_signs_of_parts, by_factors, by_squaring, by_change_of_variables)
         rest = (by_clearing, few_boxes, slope, *algebra, by_hypotheses, by_squares, *boxes)
         return (*direct, few_boxes, *_room_first(search, goal, rest))
-    simplifying = (by_same_function, by_bernstein, by_change_of_variables, by_simpler_factors)
+    simplifying = (
+        by_same_function,
+        by_exponentiating,
+        by_bernstein,
+        by_change_of_variables,
+        by_simpler_factors,
+    )
     rewriting = (by_logarithms, by_denominators, by_signs_of_parts)
     last = (by_remainders, by_factors, by_squaring, by_relaxation)
     unwrapping = (by_zero_of_xlogx, by_quantile, by_known_bounds, by_common_argument, by_outer_root)
     rest = (*simplifying, *unwrapping, slope, *boxes, *rewriting, *last)
-    return (*direct, by_reflection, by_inner_bound, few_boxes, *_room_first(search, goal, rest))
+    return (*direct, by_reflection, few_boxes, by_tail, *_room_first(search, goal, rest))
 
 
 def _room_first(search: Search, goal: Goal, others: Sequence[Tactic]) -> Sequence[Tactic]:
     """While subdivision makes headway it gets most of the work, and the others share the rest."""
 
     def together(search: Search, goal: Goal) -> Step | None:
-        return search.first(goal, many_boxes, *others)
+        return search.first(goal, by_inner_bound, by_one_denominator, many_boxes, *others)
 
-    return (together,) if may_have_room(search, goal) else others
+    return (together,) if may_have_room(search, goal) else (by_inner_bound, *others)
 
 
 def new_search(timeout: float) -> Search:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import permutations
 from math import lcm
 
 from flint import fmpq
@@ -90,7 +91,7 @@ def by_reflection(search: Search, goal: Goal) -> Step | None:
 
     def reflected(part: Term) -> Term:
         if part.op not in ("erf", "erfc"):
-            return part
+            return _as_complement(part)
         u, values = part.args[0], where.enclose(part.args[0])
         if values.hi <= 0 and values.lo < -4:
             return (
@@ -105,27 +106,62 @@ def by_reflection(search: Search, goal: Goal) -> Step | None:
     return None if term is goal.fact.term else search.rewriting(goal, multiplied_out(term))
 
 
+def _as_complement(part: Term) -> Term:
+    """2 - erfc(u) as erfc(-u), and the like, where the sign of u is not known."""
+    if part.op == "add" and len(part.args) == 2:
+        for offset, (c, tail) in ((a, split_coefficient(b)) for a, b in permutations(part.args)):
+            if tail.op == "erfc" and offset is num(-2 * c):
+                return mul(num(-c), apply("erfc", neg(tail.args[0])))
+            if tail.op == "erf" and offset is num(-c):
+                return mul(num(-c), apply("erfc", tail.args[0]))
+    return part
+
+
 def by_logarithms(search: Search, goal: Goal) -> Step | None:
     """a >= b as log(a) >= log(b), when one side holds all the exponentials and powers."""
-    term, kind = goal.fact
+    term = goal.fact.term
 
     def grows(factor: Term) -> bool:
         base, k = base_and_exponent(factor)
         return bool(factor.free) and (
-            base.op == "exp" or k.q > 2 or (base.op == "pow" and is_transcendental(base))
+            base.op in ("exp", "erfc") or k.q > 2 or (base.op == "pow" and is_transcendental(base))
         )
 
-    groups = collected(term, grows)
-    if kind == "!=" or len(groups) != 2:
+    sides: dict[int, list[tuple[Term, Term]]] = {1: [], -1: [], 0: []}
+    for key, c in collected(term, grows).items():
+        sign = search.sign(goal, c)
+        sides[sign].append((key, mul(num(sign), c)))
+    if sides.pop(0) or not all(sides.values()):
         return None
-    (key_a, a), (key_b, b) = groups.items()
-    if search.sign(goal, a) < 0:
-        (key_a, a), (key_b, b) = (key_b, b), (key_a, a)
-    if search.sign(goal, a) <= 0 or search.sign(goal, b) >= 0:
+    (key_a, a), (key_b, b) = (
+        groups[0] if len(groups) == 1 else (ONE, add(*(mul(*group) for group in groups)))
+        for groups in sides.values()
+    )
+    if key_a is ONE and key_b is ONE:
         return None
-    signs = [Fact(c, ">") for c in (a, neg(b))]
-    u, v = (add(log(c), *map(_logarithm, factors(key))) for key, c in ((key_a, a), (key_b, neg(b))))
-    return search.having(goal, signs, lambda g: search.by(g, "monotone", "exp", u, v))
+    u, v = (add(log(c), *map(_logarithm, factors(key))) for key, c in ((key_a, a), (key_b, b)))
+    signs = [Fact(a, ">"), Fact(b, ">")]
+    return search.having_each(goal, signs, lambda g: search.by(g, "monotone", "exp", u, v))
+
+
+def by_exponentiating(search: Search, goal: Goal) -> Step | None:
+    """A short sum of logarithms, by comparing two products."""
+    pairs = [split_coefficient(part) for part in addends(goal.fact.term)]
+    scale = lcm(*(int(c.q) for c, _ in pairs))
+    if any(part.op != "log" or abs(c * scale) > 6 for c, part in pairs):
+        return None
+    u, v = (
+        mul(*(power(part.args[0], num(abs(c * scale))) for c, part in pairs if c * side > 0))
+        for side in (1, -1)
+    )
+    parts = num(fmpq(1, scale)), sub(log(u), log(v))
+    return search.having_each(
+        goal,
+        [Fact(part.args[0], ">") for _, part in pairs],
+        lambda g: search.by(
+            g, "product", *parts, then=[lambda h: search.by(h, "monotone", "log", u, v)]
+        ),
+    )
 
 
 def _logarithm(factor: Term) -> Term:

@@ -120,7 +120,7 @@ def _place(goal: Goal, x: str, stall: probes.Point) -> End | None:
     term, where = goal.fact.term, region(goal.given)
     guesses = [(stall[x], 1e-5), (stall[x], 9e-4)]
     if len(term.free) == 1 and not probes.has_integral(term):
-        guesses.insert(0, (polished(derivative(term, x), x, stall[x]), 1e-25))
+        guesses.insert(0, (polished(derivative(term, x), x, stall), 1e-25))
     for point in (point for guess in guesses for point in closed_forms(*guess)):
         offsets, there = where.enclose(sub(var(x), point)), End(x, point, 0).value(term, stall)
         plausible = len(term.free) > 1 or not probes.sign(there)

@@ -11,12 +11,11 @@ from proofcheck.kernel.functions import exp, log
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.normal import normal_form
 from proofcheck.kernel.region import region
-from proofcheck.kernel.terms import ONE, ZERO, Term, num, var
-from proofcheck.kernel.tidy import at
+from proofcheck.kernel.terms import ONE, ZERO, Term, var
 
 from . import probes
 from .chart import solved
-from .numbers import closed_forms, exact, polished
+from .numbers import closed_forms, polished
 from .probes import Probes
 from .shapes import open_subterms, replaced
 
@@ -53,9 +52,8 @@ def _fitted(rate: Term, x: str, others: list[Term], samples: Probes) -> Iterator
     """A linear or a monomial law through numerical zeros."""
     rows = []
     for point in samples.points[:24]:
-        line = at(rate, {y.name: num(exact(point[y.name])) for y in others})
-        zero = polished(line, x, point[x])
-        if abs(probes.value(line, {x: zero})) < 1e-40 and abs(zero) < 1e9:
+        zero = polished(rate, x, point)
+        if abs(probes.value(rate, {**point, x: zero})) < 1e-40 and abs(zero) < 1e9:
             rows.append([zero, *(point[y.name] for y in others)])
         if len(rows) > len(others):
             break

@@ -74,7 +74,7 @@ class Hunt:
         ]
         for found in ends:
             yield from self._rounded(found, _TOLERANCES)
-        if self.goal.fact.kind != "=":
+        if self.goal.fact.kind != "=" and not probes.has_integral(self.goal.fact.term):
             for start in self._rounded(np.hstack([*ends, self._stalls()]), [1e-2, 1e-9]):
                 for x in sorted(self.goal.fact.term.free) if len(names) <= 3 else ():
                     yield from self._special_along(start, x)
@@ -136,23 +136,21 @@ class Hunt:
 
     def _special_along(self, start: Point, x: str) -> Iterator[Point]:
         """Zeros and critical points in one variable, in closed form or as roots."""
-        line = at(self.goal.fact.term, {y: term for y, term in start.items() if y != x})
-        if x not in line.free or probes.has_integral(line):
-            return
+        term, kind = self.goal.fact
+        here = {y: probes.value(value, {}) for y, value in start.items()}
         try:
-            zero = polished(
-                line if self.goal.fact.kind == "!=" else derivative(line, x),
-                x,
-                probes.value(start[x], {}),
-            )
+            zero = polished(term if kind == "!=" else derivative(term, x), x, here)
         except Rejected:
+            return
+        if kind != "!=" and probes.value(term, {**here, x: zero}) > 1e-60:
             return
         yield from ({**start, x: form} for form in closed_forms(zero, 1e-30))
         centre = exact(zero)
         for digits in (12, 20, 40, 70):
             width = (abs(centre) or 1) * fmpq(1, 10**digits)
             yield {**start, x: num(readable(centre - width, centre + width))}
-        if self.goal.fact.kind == "!=" and centre:
+        if kind == "!=" and centre:
+            line = at(term, {y: value for y, value in start.items() if y != x})
             lo, hi = (
                 num(readable(*sorted((centre * a / 1000, centre * b / 1000))))
                 for a, b in ((990, 999), (1001, 1010))
@@ -191,6 +189,10 @@ class Hunt:
 
     def _may_break(self, point: Point) -> bool:
         """A cheap filter: no hypothesis is seen to fail, and the fact is not seen to hold."""
+        term, kind = self.goal.fact
+        value = probes.value(term, {x: probes.value(point[x], {}) for x in term.free})
+        if value.is_finite() and probes.sign(value) and not probes.violates(value, kind):
+            return False
         try:
             for fact in self.goal.given:
                 if _verdict(fact.at(point).opposite()) is True:
