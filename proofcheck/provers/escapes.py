@@ -28,42 +28,42 @@ from .chart import Bound, Coordinate, chart, solved
 from .growth.domain import Ray
 from .growth.monomials import logarithm
 from .growth.weights import TINY
-from .numbers import simplest
+from .numbers import readable, simplest
 from .refutations import completed
 from .search import Search
 
 Path = dict[str, Term]
 Options = Callable[[Coordinate, Path], list[Term]]
 _WHOLE = region((integrality(TIME),))
+_GUIDES, _NEAR_A_GUIDE = 4, 40
 _BITS = 2048
 _TIMES = (10**9 + 7, 10**30 + 57, 10**90 + 289)
 _SPEEDS = (power(TIME, TWO), exp(TIME), sqrt(TIME), log(TIME), power(TIME, num(8)))
 _MULTIPLES = (ONE, num(10), num(fmpq(1, 10)), TWO, HALF, num(1000), num(fmpq(1, 1000)))
 
 
-def escapes(
-    search: Search, statement: Statement, rays: Sequence[Ray]
-) -> Iterator[Certificate | None]:
-    """Each call goes on from where the last one stopped."""
-    seen = search.memory.setdefault(("rays", statement), [])
-    plain = search.memory.setdefault(
+def plain_escapes(search: Search, statement: Statement, count: int) -> Iterator[Certificate | None]:
+    """The next few of the simplest paths: each call goes on from where the last one stopped."""
+    paths = search.memory.setdefault(
         ("paths", statement), _paths(statement, partial(_menu, statement))
     )
-    small = search.memory.setdefault(
-        ("small", statement), _paths(statement, partial(_small, statement))
-    )
-    batches = [islice(plain, search.budget(12)), islice(small, search.budget(4))]
-    for ray in reversed(rays):
-        if (guide := _guide(ray)) not in seen and len(batches) < 5:
-            seen.append(guide)
-            batches.append(islice(_paths(statement, partial(_near, statement, guide)), 40))
-    for batch in (*batches, islice(plain, search.budget(60))):
-        for path in batch:
-            search.tick()
+    for path in islice(paths, search.budget(count)):
+        yield from _refutations(search, statement, path)
+
+
+def guided_escapes(
+    search: Search, statement: Statement, rays: Sequence[Ray]
+) -> Iterator[Certificate | None]:
+    """Paths near the latest directions in which no bound was found."""
+    seen = search.memory.setdefault(("rays", statement), [])
+    for guide in islice((g for g in map(_guide, reversed(rays)) if g not in seen), _GUIDES):
+        seen.append(guide)
+        for path in islice(_paths(statement, partial(_near, statement, guide)), _NEAR_A_GUIDE):
             yield from _refutations(search, statement, path)
 
 
 def _refutations(search: Search, statement: Statement, path: Path) -> Iterator[Certificate | None]:
+    search.tick()
     try:
         with ctx.workprec(_BITS):
             points = [{x: _value(value, time) for x, value in path.items()} for time in _TIMES]
@@ -148,7 +148,9 @@ def _menu(statement: Statement, coordinate: Coordinate, path: Path) -> list[Term
         yield add(lo or ZERO, step)
         yield from [] if lo else [sub(hi or ZERO, speed)]
 
-    menu = [inside[0], *running(TIME), *(end for end in (lo, hi) if end in closed)]
+    menu, reached = [inside[0], *running(TIME)], [end for end in (hi, lo) if end in closed]
+    # Between ends that move, a path along an end is the easiest to read.
+    menu = [*reached, *menu] if width.free else [*menu, *reached[::-1]]
     for landmark in _landmarks(statement, coordinate.name, path):
         menu += [landmark, add(landmark, div(ONE, TIME)), sub(landmark, div(ONE, TIME))]
     if lo and hi and width.free:
@@ -189,13 +191,17 @@ def _guide(ray: Ray) -> Path:
     }
     top = max(map(abs, rates.values()), default=0) or fmpq(1)
     slow = max((abs(r) for atom, r in ray.rates.items() if logarithm(atom)), default=0)
-    guide = dict(ray.point)
+    guide = {x: num(_short(value.value)) for x, value in ray.point.items()}
     for atom, rate in rates.items():
         k = _rounded(rate / top)
         j = _rounded((rate - k * top) / slow) if 0 < slow < top * TINY * 1000 else fmpq(0)
         size = mul(power(TIME, num(k)), power(log(TIME), num(j)))
         guide.setdefault(min(atom.free), size if atom.op == "var" else neg(size))
     return guide
+
+
+def _short(number: fmpq) -> fmpq:
+    return readable(number - abs(number) / 200, number + abs(number) / 200)
 
 
 def _rounded(number: fmpq) -> fmpq:

@@ -8,19 +8,21 @@ from math import isfinite
 
 from flint import fmpq
 
-from proofcheck.kernel.arithmetic import add, neg
+from proofcheck.kernel.arithmetic import add, div, mul, neg
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.errors import Rejected, TooLarge
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.judge import claim_goals
 from proofcheck.kernel.region import region
 from proofcheck.kernel.statement import CONSTANT, Statement
-from proofcheck.kernel.terms import ONE, ZERO, Term, num
+from proofcheck.kernel.terms import ONE, ZERO, Term, num, subterms
 
+from . import shapes
 from .chart import as_linear, variable_range
-from .escapes import escapes
-from .growth.domain import Exhausted, Inquiry, Ray
-from .growth.estimates import largest, loosened
+from .escapes import guided_escapes, plain_escapes
+from .growth.domain import Exhausted, Inquiry
+from .growth.estimates import Estimate, largest, loosened
+from .growth.gauges import gauge
 from .hints import Hint
 from .numbers import exact, shortest_decimal
 from .proofs import proof
@@ -31,6 +33,8 @@ from .thresholds import thresholds
 _EFFORTS = 7
 _MARGIN = 1.02
 _STEPS = 600
+_FIRST_PATHS, _LATER_PATHS = 16, 60
+_SHORT = 7  # a constant with no more parts than this is left as it is
 
 
 def order_attempts(
@@ -38,26 +42,29 @@ def order_attempts(
 ) -> Iterator[Certificate | None]:
     """`constant` is the one to try first."""
     # On a bounded domain the constant is worth having sharp. Elsewhere the order is what counts.
-    sharp_first = all(variable_range(statement.facts, x).bounded for x in statement.variables)
+    sharp_first = all(
+        x in statement.finite or variable_range(statement.facts, x).bounded
+        for x in statement.variables
+    )
     for search.effort in range(_EFFORTS):
+        yield from plain_escapes(search, statement, _FIRST_PATHS)
         for threshold in thresholds(search, statement):
             attempt = _Attempt(search, statement, hints, threshold)
             if not statement.has_constant:
                 yield attempt.with_constant(None)
-                yield from escapes(search, statement, [])
                 continue
             if not sharp_first:
                 yield from attempt.by_growth(constant, keen=False)
             if constant is not None:
                 yield attempt.with_constant(constant)
-            yield from escapes(search, statement, attempt.rays)
+            yield from plain_escapes(search, statement, _LATER_PATHS)
             if sharp_first or len(statement.variables) == 1:
                 yield from attempt.by_supremum()
             if search.effort or not sharp_first:
                 yield from attempt.by_growth(constant, keen=True)
-                yield from escapes(search, statement, attempt.rays)
             if not sharp_first and len(statement.variables) > 1:
                 yield from attempt.by_supremum()
+        yield from plain_escapes(search, statement, _LATER_PATHS)
         yield counterexample(search, statement, thorough=search.effort > 0)
 
 
@@ -65,13 +72,8 @@ class _Attempt:
     def __init__(
         self, search: Search, statement: Statement, hints: Sequence[Hint], threshold: Term | None
     ) -> None:
-        self.search, self.statement, self.hints, self.threshold = (
-            search,
-            statement,
-            hints,
-            threshold,
-        )
-        self.rays: list[Ray] = []
+        self.search, self.statement = search, statement
+        self.hints, self.threshold = hints, threshold
         # Each goal says that size <= C * unit.
         self.comparisons: list[tuple[Goal, Term, Term]] = []
         for goal in claim_goals(statement, CONSTANT, threshold or ZERO):
@@ -82,23 +84,53 @@ class _Attempt:
         return proof(self.search, self.statement, self.hints, constant, self.threshold)
 
     def by_growth(self, preferred: Term | None, keen: bool) -> Iterator[Certificate | None]:
-        search, statement = self.search, self.statement
-        inquiry = Inquiry(search, search.budget(_STEPS), keen)
-        self.rays = inquiry.rays
-        fixed = frozenset(statement.fixed) - set(statement.large)
+        inquiry = Inquiry(self.search, self.search.budget(_STEPS), keen)
+        fixed = frozenset(self.statement.fixed) - set(self.statement.large)
+        if not (estimates := self._estimates(inquiry, fixed, ONE)):
+            yield from guided_escapes(self.search, self.statement, inquiry.rays)
+            return
+        # A long formula in the fixed names is hard to read and to prove. A power of them may do.
+        if scale := self._gauge(self._largest(estimates)):
+            again = Inquiry(self.search, self.search.budget(_STEPS), keen)
+            if in_numbers := self._estimates(again, frozenset(), scale):
+                yield from self._from_estimates(in_numbers, scale, preferred)
+        yield from self._from_estimates(estimates, ONE, preferred)
+
+    def _estimates(self, inquiry: Inquiry, fixed: frozenset[str], scale: Term) -> list[Estimate]:
+        """For every comparison, size <= C * scale * unit; or else nothing."""
         estimates = []
         with suppress(Exhausted, Rejected, TooLarge):
             for goal, size, unit in self.comparisons:
-                if not (found := inquiry.domain(goal.given, fixed).compare(size, unit)):
-                    return
-                estimates.append((goal, found))
-            needed = _presentable(largest([e.constant for _, e in estimates]), statement)
-            for constant in filter(None, (preferred, needed)):
-                for goal, estimate in estimates:
+                if not (found := inquiry.domain(goal.given, fixed).compare(size, mul(scale, unit))):
+                    return []
+                estimates.append(found)
+            return estimates
+        return []
+
+    def _largest(self, estimates: list[Estimate]) -> Term:
+        return largest([estimate.constant for estimate in estimates], region(self.statement.facts))
+
+    def _gauge(self, constant: Term) -> Term | None:
+        goal = self.comparisons[0][0].showing(constant, ">")
+        sides = subterms(*(goal.fact.term for goal, _, _ in self.comparisons))
+        in_exponents = any(part.op == "pow" and part.args[1].free & constant.free for part in sides)
+        if not constant.free or in_exponents or shapes.size(constant) <= _SHORT:
+            return None
+        points = self.search.probes(goal).points
+        return gauge(constant, goal.given, points[0]) if points else None
+
+    def _from_estimates(
+        self, estimates: list[Estimate], scale: Term, preferred: Term | None
+    ) -> Iterator[Certificate | None]:
+        needed = _presentable(self._largest(estimates), self.statement)
+        for constant in filter(None, (preferred, mul(needed, scale))):
+            with suppress(Rejected, TooLarge):
+                for (goal, _, _), estimate in zip(self.comparisons, estimates, strict=True):
                     goal = goal.at({CONSTANT.name: constant})
-                    if not (step := loosened(search, estimate, constant).prove(goal)):
+                    bound = loosened(self.search, estimate, div(constant, scale))
+                    if not (step := bound.prove(goal)):
                         break
-                    search.remember(goal, step)
+                    self.search.remember(goal, step)
                 else:
                     yield self.with_constant(constant)
 

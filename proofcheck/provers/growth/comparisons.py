@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import permutations
 from typing import TYPE_CHECKING
 
@@ -50,15 +51,17 @@ class Comparisons:
         self._logarithms: dict[Term, Term] = {}  # a positive term, and its exponential
         self._done: set[tuple[Term, ...]] = set()
 
-    def studying(self, atoms: Iterable[Term], thorough: bool) -> Iterator[None]:
+    def studying(self, atoms: Collection[Term], thorough: bool) -> Iterator[None]:
         """Learn about the atoms, cheap things first, and pause whenever there is news."""
         if self._is_new():
             for fact in self.domain.given:
                 self._hypothesis(fact)
         for atom in atoms:
             self._learn(atom)
+        self._dominants(atoms)
         yield
-        for stage in (self._pairs, self._profiles) if thorough else ():
+        everywhere = partial(self._dominants, self._atoms)
+        for stage in (everywhere, self._pairs, self._profiles)[: 3 if thorough else 1]:
             count = len(self.rows)
             stage()
             if len(self.rows) > count:
@@ -150,7 +153,12 @@ class Comparisons:
                 ratio = div(gains, total)
                 prove = by_factors(self.search, share.fact.term, mul(constant, ratio), share.prove)
                 self._add(Estimate(ratio, constant, prove))
-        self._dominant(total)
+
+    def _dominants(self, atoms: Collection[Term]) -> None:
+        for atom in list(atoms):
+            if atom.op == "add" and self._is_new(atom, atom):
+                with self._noting_doubts():
+                    self._dominant(atom)
 
     def _dominant(self, total: Term) -> None:
         """Bound a sum by its largest addend, or note two that may be either way round."""

@@ -134,14 +134,13 @@ class Domain:
         try:
             if number := ceiling(term, self.where):
                 return Estimate(term, number, self.search.solve)
+            self.inquiry.step()
+            sums = [factor for factor in factors(term) if factor.op == "add"]
+            if len(sums) == 1 and (found := self._by_addends(term, sums[0], thorough)):
+                return found
+            return self._by_powers(term, thorough)
         except Empty:
             return Estimate(term, ZERO, self.search.solve)
-        self.inquiry.step()
-        sums = [factor for factor in factors(term) if factor.op == "add"]
-        if len(sums) == 1 and (found := self._by_addends(term, sums[0], thorough)):
-            return found
-        try:
-            return self._by_powers(term, thorough)
         except Unsettled as doubt:
             return self._cases(doubt.fact, lambda domain: domain.estimate(term, thorough))
         except Vanishes:
@@ -233,8 +232,13 @@ class Domain:
         if any(part.constant is ZERO for part, _ in parts):  # a positive term cannot be <= 0
             facts = [(part.fact, part.prove) for part, _ in parts if part.constant is ZERO]
             return Estimate(term, ZERO, having(self.search, facts, self.search.solve))
-        bounds = (power(div(p.constant, self.monomial(p.term).coefficient), k) for p, k in parts)
-        found = multiplied(self.search, self.where, term, mul(size.coefficient, *bounds), parts)
+        scale, atoms = size.coefficient, dict(size.powers)
+        for part, weight in parts:
+            coefficient, powers = self.monomial(part.term)
+            scale = mul(scale, power(div(part.constant, coefficient), weight))
+            atoms |= powers
+        sums = [atom for atom in atoms if atom.op == "add"]
+        found = multiplied(self.search, self.where, term, scale, parts, sums)
         return found if found.constant.free <= self.fixed else None
 
     def _sample(self, names: frozenset[str]) -> dict[str, Term] | None:
@@ -261,12 +265,11 @@ class Domain:
 
     def _implied(self, gap: Term) -> tuple[Fact, Solver] | None:
         """Something new about the sign of a difference, which needs no cases."""
-        signs = self.where.enclose(gap)
-        if gap.op != "add" or not (
-            sign := self.search.probes(Goal(self.given, Fact(gap, ">"))).sign(gap)
-        ):
+        if gap.op != "add" or Fact(gap, ">=") in self.given:  # a stated bound is likely reached
             return None
-        gap = mul(num(sign), gap)
+        if not (sign := self.search.probes(Goal(self.given, Fact(gap, ">"))).sign(gap)):
+            return None
+        signs, gap = self.where.enclose(gap), mul(num(sign), gap)
         weak = signs.lo >= 0 or signs.hi <= 0
         parts = signed_parts(gap, self.where)
         if parts and all(self.where.sign(part) > 0 for part in parts):

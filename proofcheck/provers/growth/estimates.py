@@ -5,24 +5,26 @@ Finding a constant is cheap and most attempts are thrown away, so a proof is bui
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from flint import fmpq
 
-from proofcheck.kernel.arithmetic import add, div, mul, neg, sub
+from proofcheck.kernel.arithmetic import add, div, factors, mul, neg, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.conditions import definedness
 from proofcheck.kernel.functions import apply, exp, log
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import INF
 from proofcheck.kernel.region import Region, region
-from proofcheck.kernel.terms import ONE, ZERO, Term, num, var
+from proofcheck.kernel.taylor import replaced
+from proofcheck.kernel.terms import ONE, ZERO, Term, fresh, num, var
 from proofcheck.kernel.tidy import rebuild
 
 from ..numbers import simplest
 from ..search import Search, Solver
+from ..substitutions import within
 
 _Z = var("z")
 _SLACK = fmpq(1, 50)
@@ -100,7 +102,7 @@ def summed(search: Search, term: Term, parts: Sequence[Estimate]) -> Estimate:
 
 def by_cases(search: Search, where: Region, fact: Fact, yes: Estimate, no: Estimate) -> Estimate:
     """One estimate where the fact is true, and another where it is not."""
-    constant = largest([yes.constant, no.constant])
+    constant = largest([yes.constant, no.constant], where)
     if not all(where.proves(condition.goal.fact) for condition in definedness(constant)):
         weak, first, second = (fact, yes, no) if fact.kind == ">=" else (fact.opposite(), no, yes)
         constant = rebuild("if", weak.term, first.constant, second.constant)
@@ -110,11 +112,12 @@ def by_cases(search: Search, where: Region, fact: Fact, yes: Estimate, no: Estim
     )
 
 
-def largest(constants: Sequence[Term]) -> Term:
+def largest(constants: Sequence[Term], where: Region) -> Term:
     """A constant that is at least as large as each."""
     numbers = [constant for constant in constants if constant.op == "num"]
     formulas = [constant for constant in dict.fromkeys(constants) if constant.op != "num"]
-    sizes = (apply("abs", f) if len(constants) > 1 and f.op != "abs" else f for f in formulas)
+    several = len(formulas) + len(numbers) > 1
+    sizes = (apply("abs", f) if several and where.enclose(f).lo < 0 else f for f in formulas)
     return add(*sizes, max(numbers, key=lambda number: number.value, default=ZERO))
 
 
@@ -132,18 +135,46 @@ def at_least(search: Search, inverse: Estimate) -> tuple[Fact, Solver]:
 
 
 def multiplied(
-    search: Search, where: Region, term: Term, scale: Term, parts: Sequence[tuple[Estimate, Term]]
+    search: Search,
+    where: Region,
+    term: Term,
+    scale: Term,
+    parts: Sequence[tuple[Estimate, Term]],
+    sums: Iterable[Term],
 ) -> Estimate:
-    """The term is scale * the product of (part.term / part.constant)^weight, with weights >= 0."""
-    ratios = [_normalized(search, part) for part, _ in parts]
-    weighted = (mul(weight, log(r.term)) for r, (_, weight) in zip(ratios, parts, strict=True))
-    small = exp(add(*weighted))  # at most 1; unlike a product of powers, it is not tidied away
-    number = ceiling(scale, where)
-    gap = sub(number, mul(scale, small)) if number else mul(scale, sub(ONE, small))
-    finish = partial(search.rewriting, term=gap)
-    return Estimate(
-        term, number or scale, having(search, [(r.fact, r.prove) for r in ratios], finish)
-    )
+    """The term is scale * the product of (part.term / part.constant)^weight, with weights >= 0.
+
+    That holds for any positive values of the `sums`. Naming them keeps the kernel from
+    multiplying them out, which is slow and hides their signs.
+    """
+    unbounded = (factor for factor in factors(scale) if not ceiling(factor, where))
+    formula = ONE if ceiling(scale, where) else mul(*unbounded)
+    rest = div(scale, formula)
+    number = ceiling(rest, where) or rest
+    constant = mul(number, formula)
+
+    def directly(names: Mapping[Term, Term]) -> tuple[list[Fact], Solver]:
+        ratios = [div(replaced(part.term, names), part.constant) for part, _ in parts]
+        weighted = (mul(weight, log(r)) for r, (_, weight) in zip(ratios, parts, strict=True))
+        small = exp(add(*weighted))  # at most 1; unlike a product of powers, it is not tidied away
+        gap = mul(formula, sub(number, mul(rest, small)))
+        return [Fact(sub(ONE, r), ">=") for r in ratios], partial(search.rewriting, term=gap)
+
+    def finish(goal: Goal) -> Step | None:
+        names = {total: fresh(f"sum{k}", goal.free) for k, total in enumerate(sums)}
+        if names:
+            bounds, prove = directly(names)
+            general = Goal(where.facts, Fact(sub(constant, replaced(term, names)), ">="))
+            for total, name in names.items():
+                general = general.assuming(*within(name, where.enclose(total).shortened(40)))
+            general = general.assuming(*bounds)
+            values = {name.name: total for total, name in names.items()}
+            if step := search.generalizing(goal, general, values, prove):
+                return step
+        return directly({})[1](goal)
+
+    normalized = (_normalized(search, part) for part, _ in parts)
+    return Estimate(term, constant, having(search, [(r.fact, r.prove) for r in normalized], finish))
 
 
 def _normalized(search: Search, estimate: Estimate) -> Estimate:
