@@ -8,6 +8,7 @@ from flint import fmpq
 from proofcheck.claims.claim import Expansion
 from proofcheck.claims.evaluate import close_enclosure
 from proofcheck.errors import InputError
+from proofcheck.kernel.arithmetic import sub
 from proofcheck.kernel.certificate import Certificate, Verdict
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expand import expand
@@ -16,7 +17,7 @@ from proofcheck.kernel.goals import as_fact
 from proofcheck.kernel.intervals import Interval
 from proofcheck.kernel.judge import failure
 from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import COMPARISONS, ZERO, Term, node
+from proofcheck.kernel.terms import COMPARISONS, ZERO, Term, node, var
 from proofcheck.kernel.tidy import at, tidy
 from proofcheck.syntax.written import conjuncts
 
@@ -31,14 +32,30 @@ def counterexample(certificate: Certificate) -> Counterexample:
     found = failure(certificate)
     if certificate.verdict == Verdict.UNDEFINED or found.relation is None:
         return Counterexample(culprit=found.culprit)
-    left, right = (_side(at(side, certificate.point)) for side in found.relation.args)
+    left, right = (_side(at(side, certificate.point), name) for side, name in _sides(certificate))
     written = relations(certificate.statement)
     failing = [r for r in written if _expanded(r) is found.relation] if len(written) > 1 else []
     return Counterexample(found.relation.op, left, right, failing[0] if failing else None)
 
 
-def _side(term: Term) -> Side:
-    return Side(term, None if term.free else close_enclosure(term))
+def _sides(certificate: Certificate) -> Iterator[tuple[Term, str]]:
+    """A shape or a matrix is refuted by its definition, whose sides the author never wrote."""
+    statement = certificate.statement
+    part = statement.parts[certificate.choices[0]]
+    sides, names = part.relation.args, ("left side", "right side")
+    if len(part.copies) == 1:
+        names = ("first value", "second value")
+    elif part.copies:
+        first, last = part.copies[-1]
+        sides = tuple(node("div", side, sub(last, var(first))) for side in sides)
+        names = ("middle value", "chord there")
+    elif part.relation.free - set(statement.variables):
+        names = ("quadratic form", "bound")
+    return zip(sides, names, strict=True)
+
+
+def _side(term: Term, name: str) -> Side:
+    return Side(term, None if term.free else close_enclosure(term), name)
 
 
 def relations(statement: Statement) -> list[Term]:

@@ -93,7 +93,8 @@ def _window(slacks: list[Slack], point: Array, plane: tuple[Parameter, ...]) -> 
     corners = np.array([point, *inside])
     lo, hi = corners.min(axis=0), corners.max(axis=0)
     border = np.where(hi > lo, (hi - lo) / 8, size[:, 0] / 2)
-    return np.stack([lo - border, hi + border], axis=1)
+    window = np.stack([lo - border, hi + border], axis=1)
+    return np.asarray(window.clip(*(point[:, None] + limits).T[:, :, None]))
 
 
 def _spans(ts: Array, slacks: list[Array]) -> list[tuple[float, float]]:

@@ -27,6 +27,7 @@ class Side:
 
     term: Term  # on a path, it mentions certificate.TIME
     value: Interval | None  # None on a path
+    name: str  # "left side", or what it stands for in a claim of shape or of PSD
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,7 @@ class Range:
 
     expression: Term | None = None  # None if time ran out while it was read
     given: tuple[Term, ...] = ()
+    is_constant: bool = False  # it has no variables, so both enclose its value
     inf: Interval = REALS
     sup: Interval = REALS
     complete: bool = False  # whether the digits asked for were reached
@@ -204,6 +206,11 @@ class ClaimResult:
         return self.result.verdict
 
     @property
+    def definitions(self) -> tuple[Term, ...]:
+        shown = Statement((self.constant.expression,)) if self.constant else self.result.statement
+        return shown.definitions if shown else ()
+
+    @property
     def status(self) -> Exit:
         disputed = self.constant is not None and self.constant.disputed
         return Exit.WRONG if disputed else self.result.status(expect_false=self.as_printed)
@@ -247,6 +254,11 @@ class LemmaResult:
     uses: tuple[str, ...]  # as declared on the lemma; each claim has its own besides
     support: Support
     standing: Standing | None  # None if only some of its claims were asked for
+
+    @property
+    def standing_text(self) -> str:
+        words = str(self.standing or "")
+        return words.replace("checked", "checked as repaired") if self.errata else words
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from typing import Any
 from proofcheck.claims.checks import seconds
 from proofcheck.claims.reading import Options, Reading
 from proofcheck.errors import InputError
+from proofcheck.kernel.expand import expand
 from proofcheck.kernel.judge import failure
-from proofcheck.syntax.reader import read_expression
+from proofcheck.syntax.reader import Latex, read_expression
 from proofcheck.syntax.text import point_text, text
 
 from .results import Range, Result
@@ -69,7 +70,9 @@ def _answer(task: Callable[..., Fields], read: Read, pieces: list[Any], timeout:
 
 
 def _is_text(piece: Any) -> bool:
-    return all(map(_is_text, piece)) if isinstance(piece, list | tuple) else isinstance(piece, str)
+    if isinstance(piece, list | tuple):
+        return all(map(_is_text, piece))
+    return isinstance(piece, str | Latex)
 
 
 def _read_claim(claim: Any, reading: Reading) -> tuple[Any, ...]:
@@ -91,6 +94,7 @@ def _bound(digits: int, read: Read, timeout: float) -> Fields:
 
     expression, given = read()
     yield {"expression": expression, "given": given}
+    yield {"is_constant": not expand(expression).free}
     found = bound(expression, given, digits=digits, timeout=deadline - time.monotonic())
     if found.undefined:
         culprit, point = failure(found.undefined).culprit, found.undefined.point

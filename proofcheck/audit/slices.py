@@ -17,6 +17,7 @@ from proofcheck.provers.floats import Array, Floats
 from .sketches import Slice
 
 _SAMPLES, _STEPS = 4000, 41
+_NEAR_END = 0.001
 _REACH = 4.0  # how far an unbounded variable is followed
 
 
@@ -52,7 +53,8 @@ def _axis(statement: Statement, x: str) -> Array:
     lo, hi, *_ = region(statement.facts).enclose(var(x))
     start = float(lo) if lo is not MINUS_INF else min(float(hi), 0) - _REACH
     end = float(hi) if hi is not INF else max(start, 0) + _REACH
-    return np.linspace(start, end, _STEPS)
+    inset = (end - start) * _NEAR_END  # an open end has no value, and is often the tightest place
+    return np.unique([*np.linspace(start, end, _STEPS), start + inset, end - inset])
 
 
 class _Sizes:

@@ -76,7 +76,7 @@ def _counterexample(found: Counterexample) -> Data:
 
 
 def _side(side: Side) -> Data:
-    return {"exact": _term(side.term), **(_bounds(side.value, 40) or {})}
+    return {"name": side.name, "exact": _term(side.term), **(_bounds(side.value, 40) or {})}
 
 
 def range_data(found: Range, digits: int) -> Data:

@@ -29,9 +29,9 @@ def reading(value: Interval, digits: int = 12) -> str:
     return f"in {bracket(value, digits)}"
 
 
-def digits_apart(left: Interval | None, right: Interval | None) -> int:
+def digits_apart(left: Interval | None, right: Interval | None, least: int = 12) -> int:
     """Enough digits for two values to look different."""
     if left is None or right is None:
-        return 12
-    differ = (n for n in (12, 20, 36) if reading(left, n)[2:] != reading(right, n)[2:])
-    return next(differ, 12)
+        return least
+    differ = (n for n in (least, 12, 20, 36) if reading(left, n)[2:] != reading(right, n)[2:])
+    return next(differ, least)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from proofcheck.audit.exits import Exit
 from proofcheck.audit.recheck import Rechecked
 from proofcheck.kernel.certificate import TIME, Certificate, Verdict
-from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import Term
 from proofcheck.syntax.text import point_text, statement_text, text
 
 _MARGIN = 11
@@ -18,8 +18,8 @@ def headed(head: str, lines: Iterable[str]) -> Iterator[str]:
         yield f"{'' if index else head:{_MARGIN - 1}} {line}"
 
 
-def definition_lines(statement: Statement) -> Iterator[str]:
-    return (f"where {text(definition)}" for definition in statement.definitions)
+def definition_lines(definitions: Iterable[Term]) -> Iterator[str]:
+    return (f"where {text(definition)}" for definition in definitions)
 
 
 def certificate_lines(certificate: Certificate) -> Iterator[str]:
@@ -59,6 +59,6 @@ def _rechecked(result: Rechecked) -> Iterator[str]:
         yield result.reason
         return
     yield statement_text(certificate.statement)
-    yield from definition_lines(certificate.statement)
+    yield from definition_lines(certificate.statement.definitions)
     yield from certificate_lines(certificate)
     yield from (f"assuming {file}" for file in result.assumes)

@@ -21,8 +21,12 @@ from proofcheck.audit.results import (
 )
 from proofcheck.claims.experiment import Comparison
 from proofcheck.kernel.certificate import Verdict
+from proofcheck.kernel.intervals import Interval
+from proofcheck.kernel.statement import Statement
+from proofcheck.kernel.terms import ZERO, Term, node
 from proofcheck.syntax.text import relations_text, statement_text, text
 
+from .glossary import Glossary
 from .numbers import bracket, digits_apart, reading
 from .statements import certificate_lines, definition_lines, headed, plural, tally
 
@@ -37,8 +41,9 @@ _ENDINGS = {
 
 
 def prove_lines(result: Result) -> Iterator[str]:
-    statement = result.statement
-    stated = [statement_text(statement), *definition_lines(statement)] if statement else []
+    stated = []
+    if statement := result.statement:
+        stated = [statement_text(statement), *definition_lines(statement.definitions)]
     methods = [f"by {', '.join(result.methods)}"] if result.methods else []
     return headed(result.verdict, [*stated, *_explanation(result), *methods])
 
@@ -46,8 +51,13 @@ def prove_lines(result: Result) -> Iterator[str]:
 def bound_lines(found: Range, digits: int) -> Iterator[str]:
     if found.expression:
         yield text(found.expression) + f", given {relations_text(found.given)}" * bool(found.given)
-    for name, value in (("inf", found.inf), ("sup", found.sup)):
-        shown = bracket(value, digits + 4)
+        statement = Statement((node("=", found.expression, ZERO),), found.given)
+        yield from (f"  {line}" for line in definition_lines(statement.definitions))
+    ranges = {"inf": found.inf, "sup": found.sup}
+    if found.is_constant:
+        ranges = {"value": Interval(found.inf.lo, found.sup.hi)}
+    for name, value in ranges.items():
+        shown = bracket(value, max(digits + 4, 16 * found.is_constant))
         yield f"  {name} {'in' if shown.startswith('[') else '='} {shown}"
     if not found.complete:
         why = found.reason or "the search ran out of time or of ideas"
@@ -59,6 +69,8 @@ def _explanation(result: Result) -> Iterator[str]:
         yield from certificate_lines(result.certificate)
     if result.counterexample:
         yield from _counterexample(result.counterexample)
+    if "e" in (result.witness or ()):
+        yield "e is a variable here: Euler's number is exp(1)"
     yield from (_margin(margin, len(result.margins) > 1) for margin in result.margins)
     if result.reason:
         yield result.reason
@@ -76,8 +88,9 @@ def _counterexample(found: Counterexample) -> Iterator[str]:
         yield f"what fails is {text(found.claim)}"
     if found.left and found.right:
         digits = digits_apart(found.left.value, found.right.value)
-        yield f"left side  {_side(found.left, digits)}"
-        yield f"right side {_side(found.right, digits)}"
+        width = max(len(found.left.name), len(found.right.name))
+        for side in (found.left, found.right):
+            yield f"{side.name:{width}} {_side(side, digits)}"
         if found.relation == "O" and found.left.value is None:
             yield "no constant bounds their ratio"
 
@@ -98,19 +111,23 @@ def _margin(margin: Margin, named: bool) -> str:
     return f"{size} in {text(margin.relation)}" if named else size
 
 
-def claim_lines(claim: ClaimResult, id: str | None = None) -> Iterator[str]:
+def claim_lines(
+    claim: ClaimResult, id: str | None = None, glossary: Glossary | None = None
+) -> Iterator[str]:
     flags = ["as printed"] * claim.as_printed + ["NOT AS STATED"] * (claim.status == Exit.WRONG)
     title = (id or claim.id) + (f"  ({', '.join(flags)})" if flags else "")
-    return headed(claim.verdict, [title, *_claim_body(claim)])
+    definitions = (glossary or Glossary()).unprinted(claim.definitions)
+    return headed(claim.verdict, [title, *_claim_body(claim, definitions)])
 
 
-def _claim_body(claim: ClaimResult) -> Iterator[str]:
+def _claim_body(claim: ClaimResult, definitions: Sequence[Term]) -> Iterator[str]:
     if claim.prose:
         yield claim.prose
     if claim.constant:
         yield from _constant(claim.constant)
     elif claim.result.statement:
         yield statement_text(claim.result.statement)
+    yield from definition_lines(definitions)
     if not (claim.constant and claim.constant.enclosure):
         yield from _explanation(claim.result)
     if claim.verdict != Verdict.PROVED:
@@ -183,10 +200,11 @@ def audit_lines(audit: Audit, quiet: bool = False) -> Iterator[str]:
     if audit.parameters:
         values = (f"{p.name} = {text(p.value)}{' (set)' * p.changed}" for p in audit.parameters)
         yield f"Parameters: {', '.join(values)}"
+    glossary = Glossary(audit.parameters)
     for lemma in audit.lemmas:
         if shown := [claim for claim in lemma.claims if not (quiet and claim.ok)]:
             yield from ("", _heading(lemma))
-            yield from (line for claim in shown for line in claim_lines(claim))
+            yield from (line for claim in shown for line in claim_lines(claim, glossary=glossary))
         elif not lemma.claims and not quiet and lemma.uses:
             yield from ("", _heading(lemma))
         if not quiet:
@@ -205,8 +223,7 @@ def audit_lines(audit: Audit, quiet: bool = False) -> Iterator[str]:
 
 def _heading(lemma: LemmaResult) -> str:
     title = f"{lemma.label}: {lemma.title}" if lemma.title else lemma.label
-    repaired = " as repaired" if lemma.errata else ""
-    return f"{title}  [{lemma.standing}{repaired}]" if lemma.standing else title
+    return f"{title}  [{lemma.standing_text}]" if lemma.standing else title
 
 
 def _lemma_notes(lemma: LemmaResult) -> Iterator[str]:
@@ -228,7 +245,11 @@ def _lock(audit: Audit) -> Iterator[str]:
 
 
 def lock_lines(changes: Sequence[LockChange]) -> Iterator[str]:
-    yield from map(_lock_change, changes)
+    missing = [change for change in changes if change.old is None]
+    yield from (_lock_change(change) for change in changes if change.old is not None)
+    yield from map(_lock_change, missing[:_MOST_NAMED])
+    if unnamed := len(missing[_MOST_NAMED:]):
+        yield from headed("missing", [f"and {unnamed} more"])
     if changes:
         yield "If that is intended, run `proofcheck check` on the paper with --update-constants."
 

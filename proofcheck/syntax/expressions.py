@@ -125,8 +125,10 @@ class Expressions:
         for comma in items.children[1::2] if items.type == "items" else ():
             around = self.source.text[max(comma.start - 1, 0) : comma.end + 1]
             if comma.text == "," and len(around) == 3 and around[::2].isdigit():
-                left, right = around[0], around[2]
-                one, other = f"a decimal ({left}.{right})", f"two items ({left}, {right})"
+                left = re.split(r"\D", self.source.text[: comma.start])[-1]
+                right = re.split(r"\D", self.source.text[comma.end :])[0]
+                whole = f" or {left}{right}" * (len(right) == 3)
+                one, other = f"one number ({left}.{right}{whole})", f"two items ({left}, {right})"
                 raise self.source.ambiguity("a comma between digits", one, other, comma)
 
     def _meaning(self, name: str) -> Term | None:

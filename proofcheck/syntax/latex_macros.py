@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from proofcheck.errors import InputError
+
 from .names import FUNCTION_NAMES, GREEK_NAMES
 from .tokens import MAX_LENGTH, MAX_NESTING, Phrase, Source
 
@@ -16,6 +18,7 @@ _LEXEME = re.compile(
 # Typed without a backslash, these would be read as products of letters.
 _WORDS = {*FUNCTION_NAMES, *GREEK_NAMES, "and", "for", "inf", "large", "eps", "in", "if", "or"}
 _LONG_WORD = re.compile("|".join(word for word in _WORDS if len(word) > 2))
+_BODY = re.compile(r"^[ \t]*\\begin\{document\}", re.MULTILINE)
 _DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareMathOperator", r"\def")
 
 
@@ -69,7 +72,10 @@ class Stream:
 def expanded(source: Source, macros: str | Mapping[str, str]) -> list[Phrase]:
     expansion = _Expansion(source)
     if isinstance(macros, str):
-        expansion.read_preamble(Source(macros))
+        try:
+            expansion.read_preamble(Source(_BODY.split(macros)[0]))
+        except InputError as error:
+            raise InputError(f"in the macros, {error}") from None
     else:
         for name, body in macros.items():
             arguments = max(map(int, re.findall(r"#([1-9])", body)), default=0)
@@ -169,4 +175,5 @@ class _Expansion:
         group = stream.argument(command)
         is_operator = command.text == r"\DeclareMathOperator"
         body = [Phrase("TEX", r"\operatorname", 0, 0), group] if is_operator else group.children
-        self.macros[name] = Macro(count, body)
+        if command.text != r"\providecommand" or name not in self.macros:
+            self.macros[name] = Macro(count, body)

@@ -20,7 +20,7 @@ _SIGNS = {
     **dict.fromkeys((r"\to", r"\rightarrow"), "→"),
     **dict.fromkeys((r"\dots", r"\ldots", r"\cdots"), "…"),
     **dict.fromkeys((r"\approx", r"\sim", r"\simeq"), "≈"),
-    **dict.fromkeys((r"\lesssim", r"\gtrsim", r"\ll", r"\gg"), "≲"),
+    **{r"\lesssim": "≲", r"\gtrsim": "≳", r"\ll": "≪", r"\gg": "≫"},
     **{r"\lt": "<", r"\gt": ">", r"\in": "∈", r"\succeq": "⪰", r"\land": "∧", r"\div": "/"},
     **{r"\pm": "±", r"\forall": "∀", r"\infty": "∞", r"\{": "{", r"\}": "}", r"\vert": "|"},
     **{r"\lbrace": "{", r"\rbrace": "}", r"\lbrack": "[", r"\rbrack": "]"},
@@ -28,7 +28,9 @@ _SIGNS = {
 }
 _UNSEEN = (r"\displaystyle", r"\textstyle", r"\nonumber", r"\notag", r"\allowbreak")
 _UNSEEN_WITH_ARGUMENT = (r"\tag", r"\label", r"\vphantom")
-_GAPS = (r"\quad", r"\qquad", r"\\", "&", r"\hspace")
+_GAPS = (r"\quad", r"\qquad", r"\\", "&", r"\hspace", r"\hskip")
+_LENGTH = re.compile(r"[0-9.]+(pt|em|ex|mm|cm|in)")
+_LONGEST_LENGTH = 20
 _SIZE = re.compile(r"\\(?:left|right|[Bb]igg?[lr]?)")
 _DISPLAY = re.compile(r"(equation|align|aligned|gather|gathered|multline|split|eqnarray)\*?")
 _DELIMITERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
@@ -85,12 +87,22 @@ class _Translation:
         if token.text in _UNSEEN_WITH_ARGUMENT or token.text == r"\hspace":
             stream.skip("*")
             stream.argument(token)
+        if token.text == r"\hskip":
+            length = ""
+            while not _LENGTH.fullmatch(length):
+                if not stream or len(length) > _LONGEST_LENGTH:
+                    raise self.source.error("\\hskip needs a length, such as 2em", token)
+                length += stream.take().text
         if token.text in _GAPS:
             return [Phrase("GAP", token.text, token.start, token.end)]
         if token.text in _UNSEEN + _UNSEEN_WITH_ARGUMENT or is_spacing(token):
             return []
         if token.text in (r"\|", r"\Vert", r"\parallel") and _is_in_divergence(before):
             return [Phrase("COMMA", " ", token.start, token.end)]
+        if token.text == r"\limits" and before and before[-1].type == "RELATION":
+            while stream.peek() in ("_", "^"):  # a note, like that of an \overset
+                stream.argument(stream.take())
+            return []
         return self._command(token, stream)
 
     def _command(self, token: Phrase, stream: Stream) -> list[Phrase]:

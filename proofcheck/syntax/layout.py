@@ -18,12 +18,14 @@ from .written import DEFINITIONS, joined
 
 _TIDY = frozenset({"add", "mul", "pow", "if", *FUNCTIONS, *PIECEWISE, *BINDERS})
 _SPELLING = 48
+_PLAIN_NUMERATOR = 30  # 8/5 and 3/16 stay, but 183/5 is 36.6
 
 
 def as_decimal(value: fmpq) -> tuple[str, int] | None:
     """(digits, k) with |value| = digits / 10^k, if that reads better than the fraction."""
     q = value.q
-    if q < 10 or q % 5 or fmpz(10) ** q.bit_length() % q:
+    is_plain = (q < 10 or q % 5) and abs(value.p) < _PLAIN_NUMERATOR
+    if q == 1 or is_plain or fmpz(10) ** q.bit_length() % q:
         return None
     digits = str(abs(value.p) * fmpz(10) ** q.bit_length() // q)
     short = digits.rstrip("0")
@@ -64,8 +66,9 @@ def arranged_product(parts: Iterable[Term]) -> Term:
 def arranged_sum(parts: Iterable[Term]) -> Term:
     """In ascending powers, but x - 1 and y - x rather than -1 + x and -x + y."""
     ordered = sorted(parts, key=lambda t: (_degree(t), is_negative(t), _spelling(t), t.rank))
-    if len(ordered) == 2 and _degree(ordered[0]) == 0 and is_negative(ordered[0]):
-        ordered.sort(key=is_negative)
+    if ordered[1:] and not _degree(ordered[0]) and is_negative(ordered[0]):
+        turn = not is_negative(ordered[1])
+        ordered = ordered[turn:] + ordered[:turn]
     return joined("add", ordered)
 
 

@@ -9,17 +9,19 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from proofcheck.kernel.statement import SHAPES, Statement
-from proofcheck.kernel.terms import ONE, Term, node, var
+from proofcheck.kernel.terms import ONE, Term, node, subterms, var
 
 from .layout import as_written, readable
 from .printer import Level, Printed, Printer, head, repeated_derivative
 from .tex_names import name_tex
+from .tex_width import width
 
 Notation = Mapping[str, str]
 
 AND = r",\quad\allowbreak "
-_UNBROKEN_WIDTH = 48  # in signs, about half a line
-_EXPONENT_WIDTH = 12
+_UNBROKEN_WIDTH = 52  # in letters: most of a line
+_EXPONENT_WIDTH = 16
+_EXPONENT_DENOMINATOR = 40  # up to which an exponent is no decimal
 _SQUARED_BY_NAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _FUNCTIONS = {
     **{name: f"\\{name}" for name in (*_SQUARED_BY_NAME, "exp", "log", "min", "max", "Phi")},
@@ -33,6 +35,8 @@ _ENCLOSED = {
     "floor": (r"\lfloor ", r"\rfloor "),
     "ceil": (r"\lceil ", r"\rceil "),
 }
+_TALL = re.compile(r"\\(frac|sum|int|binom|begin)")
+_LAST_BRACKETS = re.compile(r"(?<![a-z\\])([(\[])([^()\[\]]*#[^()\[\]]*(?<!\\))([)\]])$")
 # Whether a template's own brackets hold an argument, which then needs none.
 _OPENS = re.compile(r"([(\[{|,;]|\\l[a-z]+|\\\|)(\s|\\,)*\Z")
 _CLOSES = re.compile(r"(\s|\\,)*([)\]}|,;]|\\r[a-z]+|\\[|}]|\\[Bb]igg?r)")
@@ -59,19 +63,12 @@ def statement_tex(statement: Statement, notation: Notation | None = None) -> str
     return shown
 
 
-def width(shown: str) -> int:
-    """Roughly how many signs wide this prints."""
-    return len(
-        re.sub(r"\\(?:left|right|frac|bar|math..|allowbreak)|[\s{}^_]|(?<=\\)\w+", "", shown)
-    )
-
-
 def _is_short(shown: str, most: int = _UNBROKEN_WIDTH) -> bool:
     return len(shown) < 20 * most and width(shown) <= most
 
 
 def _enclosed(opening: str, inside: str, closing: str) -> str:
-    if not re.search(r"\\(frac|sum|int|binom|begin)", inside):
+    if not _TALL.search(inside):
         return opening + inside + closing
     left, right = (r"\left", r"\right") if _is_short(inside) else (r"\Bigl", r"\Bigr")
     return left + opening + inside + right + closing
@@ -122,19 +119,15 @@ class _Tex(Printer):
             case "exp":
                 return self._exponential(args[0])
             case "sqrt":
-                inside = self.show(args[0])
-                is_short = _is_short(inside)
-                return rf"\sqrt{{{inside}}}" if is_short else self.bracket(
-                    inside
-                ) + "^{1/2}", Level.POWER
+                if _is_short(inside := self.show(args[0])):
+                    return rf"\sqrt{{{inside}}}", Level.POWER
+                return self.bracket(inside) + "^{1/2}", Level.POWER
             case "factorial":
                 return self.show(args[0], Level.ATOM) + "!", Level.POWER
             case "sum" | "integral" | "diff":
                 return self._operator(term), Level.OPEN
             case "subs":
-                values = (node("=", *pair) for pair in zip(args[1::2], args[2::2], strict=True))
-                body = _enclosed("[", self.show(args[0]), "]")
-                return f"{body}_{{{self._script(*values)}}}", Level.POWER
+                return self._evaluated(args[0], args[1::2], args[2::2]), Level.POWER
         return self._relation(term) or self._closed(term), Level.ATOM
 
     def _script(self, *terms: Term) -> str:
@@ -142,6 +135,14 @@ class _Tex(Printer):
         shown = ", ".join(self.each(terms))
         self.is_raised = outer
         return shown
+
+    def _evaluated(self, body: Term, names: tuple[Term, ...], values: tuple[Term, ...]) -> str:
+        """An equation would mislead where the new values mention the old names."""
+        sign = r" \mapsto " if set(names) & set(subterms(*values)) else " = "
+        pairs = (sign.join(map(self._script, pair)) for pair in zip(names, values, strict=True))
+        shown = self.show(body, Level.POWER)
+        size = r"\Big" if _TALL.search(shown) else r"\big"
+        return rf"{shown}{size}\vert_{{{', '.join(pairs)}}}"
 
     def _product(self, factors: tuple[Term, ...]) -> str:
         shown = self.each(factors, lambda factor: self.show(factor, Level.PRODUCT))
@@ -158,7 +159,7 @@ class _Tex(Printer):
             return self.fraction(p, q)
         p = p if p_level >= Level.PRODUCT else self.bracket(p)
         q = q if q_level >= Level.POWER else self.bracket(q)
-        return f"{p}/{q}", Level.OPEN
+        return p + ("/" if self.is_raised else r"\big/\allowbreak ") + q, Level.OPEN
 
     def _power(self, base: Term, exponent: Term) -> str:
         is_whole = exponent.op == "num" and exponent.value.q == 1 and exponent.value > 0
@@ -168,7 +169,8 @@ class _Tex(Printer):
         shown, level = self.printed(base)
         if level < Level.ATOM or base.op.startswith("log") or shown == "e":
             shown = self.bracket(shown)
-        return _raised(shown, self._script(exponent))
+        is_simple = exponent.op == "num" and exponent.value.q <= _EXPONENT_DENOMINATOR
+        return _raised(shown, str(exponent.value) if is_simple else self._script(exponent))
 
     def _exponential(self, exponent: Term) -> Printed:
         if exponent is ONE:
@@ -183,12 +185,17 @@ class _Tex(Printer):
             body, x, order = repeated_derivative(term)
             times = f"^{{{order}}}" * (order > 1)
             below = _raised(self.show(x), str(order)) if times else self.show(x)
-            return rf"\frac{{\partial{times}}}{{\partial {below}}} {self.show(body, Level.POWER)}"
+            shown = self.show(body, Level.POWER)
+            above, beside = (f" {shown}", "") if width(shown) <= 3 else ("", f" {shown}")
+            return rf"\frac{{\partial{times}{above}}}{{\partial {below}}}{beside}"
         if term.op == "integral":
             ends = f"_{{{self._script(rest[0])}}}^{{{self._script(rest[1])}}}"
             return rf"\int{ends} {self.show(body, Level.PRODUCT)} \,\mathrm{{d}}{self.show(x)}"
         if rest[0].op == "set":
-            limits = f"_{{{self._script(node('in', x, rest[0]))}}}"
+            names = [x]
+            while body.op == "sum" and body.args[2] is rest[0] and body.args[1] not in names:
+                body, *names = body.args[0], *names, body.args[1]
+            limits = rf"_{{{self._script(*names)} \in {self._script(rest[0])}}}"
         else:
             first, last = rest[0].args
             limits = f"_{{{self._script(node('=', x, first))}}}^{{{self._script(last)}}}"
@@ -265,6 +272,8 @@ class _Tex(Printer):
             opening, closing = "[]" if definition.op == "operator" else "()"
             return template + _enclosed(opening, self.listed(args), closing)
         shown = {f"#{i}": self.printed(arg) for i, arg in enumerate(args, 1)}
+        if any(_TALL.search(inside) for inside, _ in shown.values()):
+            template = _LAST_BRACKETS.sub(r"\\Bigl\1\2\\Bigr\3", template)
 
         def argument(match: re.Match[str]) -> str:
             inside, level = shown.get(match[0], ("?", Level.ATOM))

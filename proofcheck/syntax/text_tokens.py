@@ -34,7 +34,8 @@ SIGNS = {
 }
 ADVICE = {
     **dict.fromkeys("≈≃∼~", "state how close the two sides are, as in |a - b| <= 1e-6"),
-    **dict.fromkeys("≲≳≪≫", "write a = O(b)"),
+    **dict.fromkeys("≲≪", "write a ≲ b as a = O(b)"),
+    **dict.fromkeys("≳≫", "write a ≳ b as b = O(a)"),
     **dict.fromkeys(("=<", "=>", "<>"), "the comparisons are <=, <, >=, >, = and !="),
     **dict.fromkeys(("or", "∨"), "state each case as a claim of its own"),
     **dict.fromkeys("\\$", "for LaTeX use --latex, or latex(...) in Python"),

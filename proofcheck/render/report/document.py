@@ -2,12 +2,12 @@
 
 import shlex
 from collections.abc import Callable
-from decimal import ROUND_FLOOR
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from proofcheck.audit.results import Audit
@@ -22,7 +22,9 @@ from .prose import bookmark, halves, listed, named, paragraphs, prose, typed
 
 
 def report_tex(audit: Audit, sketches: Sketches) -> str:
-    return _render("report.tex.jinja", audit=audit, paper=Outline(audit), sketches=sketches)
+    paper = Outline(audit)
+    context = {"audit": audit, "paper": paper, "names": paper.names, "sketches": sketches}
+    return _render("report.tex.jinja", **context)
 
 
 def macros_tex(audit: Audit) -> str:
@@ -36,6 +38,16 @@ def _render(template: str, **context: Any) -> str:
 
 def _latex(function: Callable[..., str]) -> Callable[..., Markup]:
     return lambda *args, **keywords: Markup(function(*args, **keywords))
+
+
+@pass_context
+def _escaped(context: Context, value: object) -> Markup:
+    return value if isinstance(value, Markup) else Markup(prose(str(value), context.get("names")))
+
+
+@pass_context
+def _paragraphs(context: Context, text: str) -> Markup:
+    return Markup(paragraphs(text, context["names"]))
 
 
 @cache
@@ -52,25 +64,25 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
         undefined=StrictUndefined,
         autoescape=True,
-        finalize=lambda value: value if isinstance(value, Markup) else Markup(prose(str(value))),
+        finalize=_escaped,
     )
     environment.filters |= {
         "math": _latex(lambda formula: f"${formulas.breakable(str(formula))}$"),
         "lines": formulas.lines,
-        "breakable": formulas.breakable,
+        "packed": formulas.packed,
         "hypotheses": _latex(formulas.hypotheses),
         "figure": _latex(formulas.figure),
-        "paragraphs": _latex(paragraphs),
+        "paragraphs": _paragraphs,
         "named": _latex(named),
         "bookmark": _latex(bookmark),
         "listed": listed,
         "halves": halves,
         "apply": lambda value, function: function(value),
-        "item_of": lambda key, mapping: mapping[key],
-        "numeric": _latex(formulas.numeric),
-        "reading": _latex(lambda *args: formulas.numeric(reading(*args))),
-        "at_least": _latex(lambda value: formulas.rounded(value.lo, 3, ROUND_FLOOR)),
-        "enclosure": _latex(formulas.enclosure),
+        "numeric": formulas.numeric,
+        "reading": lambda *args: formulas.numeric(reading(*args)),
+        "measured": plots.measured,
+        "at_least": formulas.at_least,
+        "enclosure": formulas.enclosure,
         "typed": _latex(typed),
         "quoted": shlex.quote,
         "plural": plural,

@@ -1,19 +1,19 @@
 """Formulas and numbers for the page: where a long one may break, and how an enclosure is set."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR
-from os.path import commonprefix
 
 from flint import fmpq
 
 from proofcheck.audit.decimals import outward, significant
 from proofcheck.kernel.intervals import Interval
-from proofcheck.syntax.tex import AND, width
+from proofcheck.syntax.tex import AND
+from proofcheck.syntax.tex_width import width
 
-from .prose import prose
+from .prose import listed, prose
 
-LINE = 64  # in signs
+LINE, _GAP = 64, 4  # in letters
 _TOKENS = re.compile(
     rf"{re.escape(AND)}| (?:[-+=<>]|\\[lgn]e|\\succeq) |\\end\{{\w+\}}|\\[A-Za-z]+|\\.|(?s:.)"
 )
@@ -42,12 +42,8 @@ def _with_penalties(formula: str) -> Iterator[str]:
         depth = max(0, depth + _BRACKETS.get(token, 0))
         cost = {" + ": 600, " - ": 600, r"\allowbreak": 1500}.get(token, 200)
         penalty = rf"\penalty{min(cost + _PER_BRACKET * depth, _MOST)} "
-        if token == r"\begin" and rigid == 1:
-            yield r"\fittedmath{\begin"
-        elif token.startswith(r"\end{") and not rigid:
-            yield token + "}"
-        elif token == AND:
-            yield r",\quad " if rigid else r",\penalty0\quad "
+        if token == AND:
+            yield r",\quad "
         elif token == r"\allowbreak":
             yield "" if rigid else penalty
         elif len(token) > 2 and token[0] == " " and not rigid:
@@ -56,15 +52,28 @@ def _with_penalties(formula: str) -> Iterator[str]:
             yield token
 
 
-def lines(formula: str) -> list[str]:
-    """Relations share a line if all of them fit on it. Otherwise each starts its own."""
-    parts = [formula] if width(formula) <= LINE else _relations(formula)
-    return [breakable(part) for part in parts]
+def lines(formula: str) -> list[list[str]]:
+    """Its relations, as many to a line as fit."""
+    return packed(_relations(formula))
 
 
-def hypotheses(formula: str) -> str:
+def packed(formulas: Iterable[str]) -> list[list[str]]:
+    """Short formulas share a line."""
+    rows: list[list[str]] = []
+    room = 0.0
+    for formula in formulas:
+        if (needed := width(formula) + _GAP) > room:
+            rows.append([])
+            room = LINE
+        rows[-1].append(breakable(formula))
+        room -= needed
+    return rows
+
+
+def hypotheses(formulas: Iterable[str]) -> str:
     """To run in the text."""
-    return ", ".join(f"${breakable(part.removesuffix(','))}$" for part in _relations(formula))
+    parts = [part for formula in formulas for part in _relations(formula)]
+    return listed([f"${breakable(part)}$" for part in parts])
 
 
 def _relations(formula: str) -> list[str]:
@@ -72,7 +81,6 @@ def _relations(formula: str) -> list[str]:
     for token in _TOKENS.findall(formula):
         rigid += _rigidity(token)
         if token == AND and not rigid:
-            parts[-1] += ","
             parts.append("")
         else:
             parts[-1] += token
@@ -98,10 +106,16 @@ def figure(entry: str) -> str:
 def rounded(value: fmpq, digits: int, rounding: str) -> str:
     """With exactly so many significant digits."""
     figure = significant(value, digits, rounding)
-    if not figure or -4 < figure.adjusted() < max(digits, 6):
+    if not figure:
+        return "0"
+    if -4 < figure.adjusted() < max(digits, 6):
         return f"{figure:.{max(0, digits - 1 - figure.adjusted())}f}"
     mantissa, _, exponent = f"{figure:.{digits - 1}e}".partition("e")
     return rf"{mantissa} \cdot 10^{{{int(exponent)}}}"
+
+
+def at_least(value: Interval) -> str:
+    return rounded(value.lo, 3, ROUND_FLOOR)
 
 
 def enclosure(value: Interval, most: int) -> str:
@@ -112,7 +126,7 @@ def enclosure(value: Interval, most: int) -> str:
     if lo == hi:
         return lo
     (low, _, scale), (high, _, other_scale) = lo.partition(" "), hi.partition(" ")
-    shared = commonprefix([low, high])
+    shared = low[: next((k for k, digit in enumerate(high) if digit != low[k : k + 1]), None)]
     if scale != other_scale or "." not in shared or len(low) != len(high):
         return rf"[{lo},\allowbreak {hi}]"
     return rf"{shared}^{{{high[len(shared) :]}}}_{{{low[len(shared) :]}}} {scale}".rstrip()

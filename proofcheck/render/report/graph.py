@@ -8,7 +8,7 @@ from statistics import fmean
 
 MOST_NODES = 120
 _PER_LAYER = 7
-_NODE, _EDGE, _LAYER = 2.15, 0.22, 1.55  # the room that each takes, in centimetres
+_NODE, _EDGE, _LAYER = 2.15, 0.3, 1.85  # the room that each takes, in centimetres
 _SWEEPS = 12
 
 Point = tuple[float, float]
@@ -70,7 +70,8 @@ def _levels(uses: Mapping[str, Sequence[str]]) -> dict[str, int]:
             taken = list(levels.values())
             levels[node] = next((k for k in free if taken.count(k) < _PER_LAYER), levels[node])
     apart = [node for node in uses if node not in levels]
-    return levels | {node: top + 1 + k // _PER_LAYER for k, node in enumerate(apart)}
+    taken = list(levels.values()).count(top) or _PER_LAYER
+    return levels | {node: top + k // _PER_LAYER for k, node in enumerate(apart, taken)}
 
 
 def _arranged(layers: list[list[_Slot]], links: list[tuple[_Slot, _Slot]]) -> dict[_Slot, float]:

@@ -1,30 +1,33 @@
 """What the templates ask about a paper: what goes where, and how each formula reads."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from proofcheck.audit.certificates import certificate_files
+from proofcheck.audit.decimals import exact_text
 from proofcheck.audit.results import Audit, ClaimResult, ErratumResult, LemmaResult, Series
 from proofcheck.kernel.certificate import Verdict
 from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import ZERO, Term, node, num, var
+from proofcheck.kernel.terms import ZERO, Term, node, num, subterms, var
 from proofcheck.syntax.layout import readable
 from proofcheck.syntax.printer import head
-from proofcheck.syntax.tex import relations_tex, tex, width
+from proofcheck.syntax.tex import relations_tex, tex
+from proofcheck.syntax.tex_width import width
 
-from .formulas import LINE
+from ..glossary import Glossary
+from .domains import hypotheses_tex, standing_hypotheses
+from .formulas import LINE, numeric
 from .graph import MOST_NODES, Layout, layout
 
-_LONGEST_DERIVED = 2 * LINE
+_LONGEST_DERIVED = 250  # characters of LaTeX, which tell a tall formula as well as a wide one
+_ROOM_TO_GROW = 4
 
 
-@dataclass
 class Outline:
-    audit: Audit
-    defined: list[Term] = field(default_factory=list)  # in the order in which they were printed
-    _meaning: dict[str, Term] = field(default_factory=dict)
+    def __init__(self, audit: Audit) -> None:
+        self.audit = audit
+        self.glossary = Glossary(audit.parameters)
 
     def key(self, part: LemmaResult | ClaimResult) -> str:
         """The id by which this paper's `uses` and supports name it."""
@@ -103,6 +106,21 @@ class Outline:
     def name(self, name: str) -> str:
         return self.tex(var(name))
 
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The LaTeX of each name that the formulas use, for when the prose uses it too."""
+        statements = filter(None, (claim.result.statement for claim in self.claims.values()))
+        parts = subterms(*(term for s in statements for term in (*s.claims, *s.given)))
+        names = {part.name for part in parts if part.name} | set(self.audit.notation)
+        return {name: shown for name in names if "#" not in (shown := self.name(name))}
+
+    def throughout(self, lemma: LemmaResult) -> tuple[Term, ...]:
+        """The hypotheses that stand at its head, in place of each claim's."""
+        return standing_hypotheses([s for claim in lemma.claims if (s := claim.result.statement)])
+
+    def hypotheses(self, given: Iterable[Term], but: Collection[Term] = ()) -> list[str]:
+        return list(hypotheses_tex([h for h in given if h not in but], self.audit.notation))
+
     def symbol(self, definition: Term) -> str:
         return self.tex(head(definition))
 
@@ -128,13 +146,16 @@ class Outline:
         columns = zip(*(row.args for row in psd.args[0].args), strict=True)
         return sum(2 + max(width(self.tex(e)) for e in column) for column in columns) > 1.2 * LINE
 
+    def constant(self, term: Term) -> str:
+        return numeric(exact_text(term.value)) if term.op == "num" else self.tex(term)
+
     def brief(self, term: Term) -> str:
         """Nothing, if derived algebra would be a wall. Statements are never cut."""
         shown = self.tex(term)
-        return shown if width(shown) <= _LONGEST_DERIVED else ""
+        return shown if len(shown) <= _LONGEST_DERIVED else ""
 
     def derived(self, series: Series) -> str:
-        """The series as it follows from the definitions, if it is short."""
+        """The series as it follows from the definitions, unless it is far longer than printed."""
         x = var(series.expansion.variable)
         powers = [[], [x], *([node("pow", x, num(k))] for k in range(2, len(series.coefficients)))]
         terms = [
@@ -142,32 +163,17 @@ class Outline:
             for coefficient in series.coefficients
             if coefficient.derived is not ZERO
         ]
-        return self.brief(node("add", *terms))
+        shown = self.brief(node("add", *terms))
+        is_repeat = all(coefficient.agrees for coefficient in series.coefficients)
+        most = width(self.tex(series.expansion.printed)) + _ROOM_TO_GROW
+        return "" if is_repeat and width(shown) > most else shown
 
     def shared_definitions(self, lemma: LemmaResult) -> list[Term]:
         """Those that several of its claims use, which stand at its head."""
-        uses = Counter(d for claim in lemma.claims for d in _definitions(claim))
+        uses = Counter(d for claim in lemma.claims for d in claim.definitions)
         first = {d.name: d for d in reversed(uses)}
-        return self._unprinted(d for d, count in uses.items() if count > 1 and first[d.name] is d)
-
-    def own_definitions(self, claim: ClaimResult) -> list[Term]:
-        return self._unprinted(_definitions(claim))
-
-    def _unprinted(self, definitions: Iterable[Term]) -> list[Term]:
-        """A definition is printed once, and again only after its name has meant another thing."""
-        if not self._meaning:
-            values = {p.name: p.value for p in self.audit.parameters}
-            self._meaning = {name: node("define", v, name=name) for name, v in values.items()}
-        new = [d for d in definitions if self._meaning.get(d.name) is not d]
-        self._meaning |= {definition.name: definition for definition in new}
-        self.defined += new
-        return new
-
-
-def _definitions(claim: ClaimResult) -> tuple[Term, ...]:
-    statement = Statement((claim.constant.expression,)) if claim.constant else None
-    statement = statement or claim.result.statement
-    return statement.definitions if statement else ()
+        shared = (d for d, count in uses.items() if count > 1 and first[d.name] is d)
+        return self.glossary.unprinted(shared)
 
 
 def _term_of_series(coefficient: Term, power: list[Term]) -> Term:

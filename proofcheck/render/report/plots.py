@@ -2,17 +2,42 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from math import ceil, isfinite
+from math import ceil, floor, isfinite, log10
 
-from proofcheck.claims.experiment import Curve, Picture, Plot
+from proofcheck.claims.experiment import Comparison, Curve, Picture, Plot
 
 _MOST_POINTS, _MOST_CELLS = 400, 160
+_DIGITS = 4
 
 
-def coordinates(*columns: Sequence[float], digits: int = 5) -> str:
-    """x and y, with an error of y if there is a third column."""
-    shape = f"({{:.{digits}g}},{{:.{digits}g}})" + " +- (0,{:.3g})" * (len(columns) > 2)
-    return " ".join(shape.format(*row) for row in zip(*columns, strict=True))
+def _snapped(value: float, scale: float, digits: int = _DIGITS) -> str:
+    """To a few digits of `scale`, which drops the last bits: they differ between machines."""
+    if not scale or not isfinite(scale) or not isfinite(value):
+        return f"{value:.{digits + 1}g}"
+    places = digits - 1 - floor(log10(scale) + 1e-6)
+    return f"{round(round(value, places + 4), places) + 0.0:.12g}"  # a near tie is a tie
+
+
+def measured(value: float, comparison: Comparison) -> str:
+    """With the digits that its tolerance gives a meaning to."""
+    size = max(abs(comparison.measured), abs(comparison.predicted))
+    scale = 10 * comparison.tolerance or size
+    return _snapped(float(value), max(scale, size / 1e4))
+
+
+def coordinates(x: Sequence[float], y: Sequence[float], error: Sequence[float] = ()) -> str:
+    return _coordinates(_axis(x), _axis(y), error)
+
+
+def _coordinates(x: Sequence[str], y: Sequence[str], error: Sequence[float]) -> str:
+    bars = [f" +- (0,{_snapped(size, abs(size), 2)})" for size in error] or [""] * len(x)
+    return " ".join(f"({a},{b}){bar}" for a, b, bar in zip(x, y, bars, strict=True))
+
+
+def _axis(values: Sequence[float], is_log: bool = False) -> list[str]:
+    size = max(map(abs, values), default=0)
+    span = max(max(values, default=0) - min(values, default=0), size / 1e4)
+    return [_snapped(value, value if is_log else span) for value in values]
 
 
 def curve_points(curve: Curve, plot: Plot) -> str:
@@ -24,8 +49,10 @@ def curve_points(curve: Curve, plot: Plot) -> str:
         if all(map(isfinite, row)) and (row[0] > 0 or not plot.log_x)
         if row[1] > 0 or not plot.log_y
     ]
-    thinned = rows[:: ceil(len(rows) / _MOST_POINTS) or 1]
-    return coordinates(*zip(*thinned, strict=True), digits=7)
+    if not rows:
+        return ""
+    x, y, *error = zip(*rows[:: ceil(len(rows) / _MOST_POINTS)], strict=True)
+    return _coordinates(_axis(x, plot.log_x), _axis(y, plot.log_y), error[0] if error else ())
 
 
 def picture_rows(picture: Picture) -> tuple[int, list[str]]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from proofcheck.syntax.names import GREEK, GREEK_VARIANTS
@@ -54,30 +54,55 @@ _MARKS = "".join(_ACCENTS)
 _LETTER = f"[A-Za-z{_MARKS}ßæÆœŒøØłŁıđĐðþÞ]"
 # A letter on its own is a variable, unless it is an English word or belongs to "e.g." or "A.1".
 _VARIABLE = re.compile(
-    rf"(?<!{_LETTER})(?<![A-Za-z]['’.])(?![aAI](?: [A-Za-z0-9]|['’])|[ivxa-d](?<= \(.)\))"
+    rf"(?<!{_LETTER})(?<![A-Za-z]['’.])(?![aAI](?: \w|['’])|[ivxa-d](?<= \(.)\))"
     rf"[A-Za-z](?=[{_MARKS}]*+(?!{_LETTER}|\.[A-Za-z0-9]))"
 )
+_CLUSTER = re.compile(f".[{_MARKS}]{{0,3}}")
+_NAME = re.compile(r"(?<![A-Za-z0-9_\\])[A-Za-z0-9]+(_[A-Za-z0-9]+)+")
+_EXPONENT = re.compile(r"(?<=[\w)\]|])\^(\([^()]{1,24}\)|\{[^{}\\]{1,24}\}|(?:\d+|\w)(?![\w$]))")
+_MINUS = re.compile(r"(?<=[ (\[])-(?=\d)")
+_BEFORE_NUMBER = re.compile(
+    r"\b(Lemmas?|Theorems?|Claim|Fact|Proposition|Corollary|Section) (?=\d)"
+)
+_LONE_SIGN = re.compile(r" (\$(?:[-+=<>]|\\[lgn]e|\\in)\$) ")
 _LONGEST_WORD = 24
 
 
-def prose(text: str, variables: re.Pattern[str] | None = _VARIABLE) -> str:
-    """Letters on their own, Greek and mathematical signs are set as mathematics."""
+def prose(text: str, names: Mapping[str, str] | None = None, *, variables: bool = True) -> str:
+    """Letters on their own, Greek, mathematical signs and `names` are set as mathematics."""
     spaced = re.sub(r"\s+", " ", text)
     letters = "".join(unicodedata.normalize("NFD", c) if c.isalpha() else c for c in spaced)
-    alone = {match.start() for match in variables.finditer(letters)} if variables else set()
-    clusters = re.finditer(f".[{_MARKS}]{{0,3}}", letters)
-    pieces = [_piece(cluster[0], cluster.start() in alone) for cluster in clusters]
+    pieces = _pieces(letters, names or {}, variables)
     words = groupby(pieces, key=lambda piece: piece == ("", " "))
-    return "".join(_word(list(word)) for _, word in words)
+    shown = "".join(_word(list(word)) for _, word in words)
+    return _LONE_SIGN.sub(r"~\1\\mayturn\\ ", _BEFORE_NUMBER.sub(r"\1~", shown))
 
 
-def paragraphs(text: str) -> str:
-    return "\\par ".join(map(prose, re.split(r"\n\s*\n", text.strip())))
+def _pieces(letters: str, names: Mapping[str, str], variables: bool) -> Iterator[tuple[str, str]]:
+    alone = {match.start() for match in _VARIABLE.finditer(letters)} if variables else set()
+    at = 0
+    while at < len(letters):
+        if (found := _NAME.match(letters, at)) and found[0] in names:
+            yield "$", f"{{{names[found[0]]}}}"
+        elif variables and (found := _EXPONENT.match(letters, at)):
+            inner = prose(re.sub(r"^[({](.*).$", r"\1", found[1]).replace("-", "−"), names)
+            yield "^", rf"\text{{{inner}}}"
+        elif variables and (found := _MINUS.match(letters, at)):
+            yield _piece("−", False)
+        else:
+            found = _CLUSTER.match(letters, at)
+            assert found
+            yield _piece(found[0], at in alone)
+        at = found.end()
+
+
+def paragraphs(text: str, names: Mapping[str, str]) -> str:
+    return "\\par ".join(prose(part, names) for part in re.split(r"\n\s*\n", text.strip()))
 
 
 def named(name: str) -> str:
     """The name of a claim, in which a lone letter is no variable."""
-    return prose(name, None)
+    return prose(name, variables=False)
 
 
 def bookmark(text: str) -> str:
