@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from flint import arb, ctx, fmpq
 
@@ -44,9 +44,8 @@ _MULTIPLES = (ONE, num(10), num(fmpq(1, 10)), TWO, HALF, num(1000), num(fmpq(1, 
 
 def plain_escapes(search: Search, statement: Statement, count: int) -> Iterator[Certificate | None]:
     """The next few of the simplest paths: each call goes on from where the last one stopped."""
-    paths = search.memory.setdefault(
-        ("paths", statement), _paths(statement, partial(_menu, statement))
-    )
+    small, others = (_paths(statement, partial(menu, statement)) for menu in (_small, _menu))
+    paths = search.memory.setdefault(("paths", statement), chain(islice(small, 4), others))
     for path in islice(paths, search.budget(count)):
         yield from _refutations(search, statement, path)
 
