@@ -140,9 +140,25 @@ class Landscape:
             drift = np.where(better, drift * 0.7 + moved, drift * 0.5)
             z, scores = np.where(better, trials[:, *best], z), np.minimum(tried[best], scores)
             steps = np.where(better, np.sqrt(steps * sizes[best]), steps / 4)
+        if len(self.names) > 1:
+            best = int(np.argmin(scores))
+            z[:, best], scores[best] = self._along_ridges(objective, z[:, best], rounds)
         order = np.argsort(scores, kind="stable")
         order = order[scores[order] < np.inf]
         return self.points(z[:, order]), scores[order]
+
+    def _along_ridges(self, objective: Objective, start: Array, rounds: int) -> tuple[Array, float]:
+        """Differential evolution, whose steps line up with a kink or a side condition."""
+        random = self._random
+        offsets = 0.1 * random.normal(size=(len(start), _MUTANTS)) * (np.arange(_MUTANTS) > 0)
+        scores = self.scores(objective, start[:, None] + offsets)
+        for _ in range(2 * rounds):
+            a, b = (offsets[:, random.permutation(_MUTANTS)] for _ in range(2))
+            leaders = offsets[:, random.choice(np.argsort(scores)[:4], _MUTANTS)]
+            trials = leaders + random.uniform(0.3, 1, _MUTANTS) * (a - b)
+            tried = self.scores(objective, start[:, None] + trials)
+            offsets, scores = np.where(tried < scores, trials, offsets), np.minimum(tried, scores)
+        return start + offsets[:, np.argmin(scores)], float(scores.min())
 
     def _mutants(self, z: Array, steps: Array, drift: Array) -> tuple[Array, Array]:
         random, shape = self._random, (*z.shape, _MUTANTS)

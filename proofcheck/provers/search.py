@@ -192,6 +192,8 @@ class Search:
     def having_each(self, goal: Goal, facts: Sequence[Fact], then: Solver) -> Step | None:
         """The same for facts that would only be in the way of each other's proofs."""
 
+        facts = [fact for fact in facts if not region(goal.given).proves(fact)]
+
         def onward(k: int, current: Goal) -> Step | None:
             if k == len(facts):
                 return then(current)

@@ -103,20 +103,23 @@ def _by_shape(search: Search, goal: Goal) -> tuple[Tactic, ...]:
         by_change_of_variables,
         by_simpler_factors,
     )
-    rewriting = (by_logarithms, by_denominators, by_signs_of_parts)
+    rewriting = (by_denominators, by_signs_of_parts)
     last = (by_remainders, by_factors, by_squaring, by_relaxation)
     unwrapping = (by_zero_of_xlogx, by_quantile, by_known_bounds, by_common_argument, by_outer_root)
-    rest = (*simplifying, *unwrapping, slope, *boxes, *rewriting, *last)
-    return (*direct, by_reflection, few_boxes, by_tail, *_room_first(search, goal, rest))
+    main = (by_logarithms, slope, *boxes) if len(term.free) > 1 else (slope, *boxes, by_logarithms)
+    rest = (*simplifying, *unwrapping, *main, *rewriting, *last)
+    return (*direct, few_boxes, by_tail, *_room_first(search, goal, rest))
 
 
 def _room_first(search: Search, goal: Goal, others: Sequence[Tactic]) -> Sequence[Tactic]:
     """While subdivision makes headway it gets most of the work, and the others share the rest."""
 
     def together(search: Search, goal: Goal) -> Step | None:
-        return search.first(goal, by_inner_bound, by_one_denominator, many_boxes, *others)
+        return search.first(
+            goal, by_reflection, by_inner_bound, by_one_denominator, many_boxes, *others
+        )
 
-    return (together,) if may_have_room(search, goal) else (by_inner_bound, *others)
+    return (together,) if may_have_room(search, goal) else (by_reflection, by_inner_bound, *others)
 
 
 def new_search(timeout: float) -> Search:

@@ -23,7 +23,7 @@ from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import INF, MINUS_INF, Interval
 from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import region
-from proofcheck.kernel.terms import ONE, TWO, Term, fresh, num
+from proofcheck.kernel.terms import ONE, TWO, Term, fresh, num, var
 
 from .search import Search
 from .shapes import (
@@ -103,7 +103,10 @@ def by_reflection(search: Search, goal: Goal) -> Step | None:
         return sub(ONE, apply("erfc", u)) if far else part
 
     term = mapped(goal.fact.term, reflected)
-    return None if term is goal.fact.term else search.rewriting(goal, multiplied_out(term))
+    if term is goal.fact.term:
+        return None
+    is_bounded = all(where.enclose(var(x)).bounded for x in term.free)
+    return search.rewriting(goal, term if is_bounded else multiplied_out(term))
 
 
 def _as_complement(part: Term) -> Term:
@@ -149,6 +152,8 @@ def by_exponentiating(search: Search, goal: Goal) -> Step | None:
     pairs = [split_coefficient(part) for part in addends(goal.fact.term)]
     scale = lcm(*(int(c.q) for c, _ in pairs))
     if any(part.op != "log" or abs(c * scale) > 6 for c, part in pairs):
+        return None
+    if any(transcendental_parts(part.args[0]) for _, part in pairs):
         return None
     u, v = (
         mul(*(power(part.args[0], num(abs(c * scale))) for c, part in pairs if c * side > 0))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -22,29 +23,30 @@ def by_zero_of_xlogx(search: Search, goal: Goal) -> Step | None:
     """Where its argument is positive, xlogx is an ordinary product. Take the rest apart."""
     where = region(goal.given)
     arguments = (part.args[0] for part in open_subterms(goal.fact.term) if part.op == "xlogx")
-    doubtful = [u for u in arguments if u.free and not where.proves(Fact(u, ">"))]
-    closed = (f.term for f in goal.given if f.kind == ">=" and where.enclose(f.term).has(0))
-    for edge in closed if doubtful else ():
-        if where.enclose(edge).hi > 0 and _vanishes_on(search, goal, edge, doubtful):
+    for u in arguments:
+        if where.proves(Fact(u, ">")) or Fact(u, "=") in goal.given:
+            continue
+        positive = partial(search.having, facts=[Fact(u, ">")], then=search.solve)
+        if edge := _edge_with_zeros(search, goal, u):
             on_edge = partial(search.having, facts=[Fact(edge, "=")], then=search.solve)
             return search.by(goal, "split", Fact(edge, ">"), then=[search.solve, on_edge])
-    for u in (u for u in doubtful if Fact(u, "=") not in goal.given):
-        positive = partial(search.having, facts=[Fact(u, ">")], then=search.solve)
-        if search.solve(goal.showing(u, ">")):
-            return positive(goal)
-        return search.by(goal, "split", Fact(u, "="), then=[search.solve, positive])
+        return positive(goal) or search.by(
+            goal, "split", Fact(u, "="), then=[search.solve, positive]
+        )
     return None
 
 
-def _vanishes_on(search: Search, goal: Goal, edge: Term, arguments: list[Term]) -> bool:
-    """Whether one of the arguments is zero somewhere on that edge of the domain."""
+def _edge_with_zeros(search: Search, goal: Goal, u: Term) -> Term | None:
+    """The closed edge of the domain on which u vanishes most often."""
+    where = region(goal.given)
     strict = [fact.term for fact in goal.given if fact.kind == ">"]
+    closed = [f.term for f in goal.given if f.kind == ">=" and where.enclose(f.term).hi > 0]
+    zeros: Counter[Term] = Counter()
     for point in search.probes(goal).edges:
-        is_zero = [probes.vanishes(probes.value(term, point)) for term in (edge, *strict)]
-        if is_zero[0] and not any(is_zero[1:]):
-            if any(probes.vanishes(probes.value(u, point)) for u in arguments):
-                return True
-    return False
+        vanishing = [t for t in (u, *strict, *closed) if probes.vanishes(probes.value(t, point))]
+        if u in vanishing and not any(term in vanishing for term in strict):
+            zeros.update(edge for edge in closed if edge in vanishing)
+    return max(zeros, key=zeros.__getitem__, default=None)
 
 
 def with_xlogx(term: Term, where: Region) -> Term:
