@@ -50,9 +50,13 @@ def _settled(part: Term, where: Region) -> Term:
     return part
 
 
+def settled(term: Term, where: Region) -> Term:
+    """The term without the branches that the region rules out."""
+    return mapped(term, lambda part: _settled_if_possible(part, where))
+
+
 def by_settled_branches(search: Search, goal: Goal) -> Step | None:
-    where = region(goal.given)
-    plainer = mapped(goal.fact.term, lambda part: _settled_if_possible(part, where))
+    plainer = settled(goal.fact.term, region(goal.given))
     return search.rewriting(goal, plainer) if plainer is not goal.fact.term else None
 
 
