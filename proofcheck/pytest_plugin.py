@@ -22,9 +22,7 @@ if TYPE_CHECKING:
     from proofcheck.claims.paper import LoadedPaper
 
 _RUNNER = pytest.StashKey["Runner"]()
-_STATES_A_LEMMA = re.compile(
-    rb"proofcheck.*^\w+ = (proofcheck\.)?Lemma\(", re.DOTALL | re.MULTILINE
-)
+_STATES_A_LEMMA = re.compile(rb"^(\w+ *= *)?(proofcheck\.)?Lemma\(", re.MULTILINE)
 
 
 class Refuted(pytest.fail.Exception):  # type: ignore[misc, name-defined]
@@ -36,7 +34,8 @@ def _is_test(path: Path) -> bool:
 
 
 def _states_a_lemma(path: Path) -> bool:
-    return not _is_test(path) and bool(_STATES_A_LEMMA.search(path.read_bytes()))
+    source = path.read_bytes()
+    return b"proofcheck" in source and bool(_STATES_A_LEMMA.search(source))
 
 
 def _paper_of(path: Path, session: pytest.Session) -> Path | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofcheck.claims.checks import nearest
+from proofcheck.claims.checks import nearest, seconds
 from proofcheck.claims.claim import Claim
 from proofcheck.claims.lemma import Lemma, slug
 from proofcheck.claims.paper import LoadedPaper, paper_name
@@ -24,6 +24,7 @@ def audit_papers(
     only: Sequence[str] = (),
     parameters: Mapping[str, Any] | None = None,
     update_constants: bool = False,
+    timeout: float | None = None,
     progress: Progress = lambda done, total: None,
 ) -> list[Audit]:
     """One audit for each paper that has any of the claims asked for."""
@@ -31,9 +32,10 @@ def audit_papers(
         raise InputError("the lock is for the paper's own parameters: drop --set to update it")
     if len({paper.name for paper in papers}) < len(papers := list(dict.fromkeys(papers))):
         raise InputError("two of the papers have the same name: check them one at a time")
-    selection = _select(papers, only)
+    selection, settings = _select(papers, only), read_settings(papers, parameters or {})
+    limit = None if timeout is None else seconds(timeout)
     with Pool() as pool:
-        runner = Runner(pool, read_settings(papers, parameters or {}), update_constants, progress)
+        runner = Runner(pool, settings, update_constants, progress, limit)
         runner.run(in_order((n for nodes in selection.values() for n in nodes), runner.wants))
     audits = []
     for paper, nodes in selection.items():

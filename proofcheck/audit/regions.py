@@ -34,18 +34,22 @@ def feasible_region(conditions: Mapping[str, Statement], *plane: Parameter) -> R
     point = np.array([_value(parameter.value) for parameter in plane])
     with np.errstate(all="ignore"):
         window = _window([slack for _, slack in slacks], point, plane)
-        xs, ys = (np.linspace(*ends, _FINE) for ends in window)
+        xs, ys = _axes(window, _FINE)
         values = [(id, slack(xs, ys)) for id, slack in slacks]
         edges: dict[str, list[Line]] = {}
         for id, value in values:
             for line in _contours(xs, ys, value):
                 edges.setdefault(id, []).append(line)
-        columns = np.linspace(*window[0], _COLUMNS)
+        columns = _axes(window, _COLUMNS)[0]
         fine = [slack(columns, ys) for _, slack in slacks]
         outlines = list(_outlines(columns, [_spans(ys, at_x) for at_x in np.stack(fine, axis=1)]))
     names = plane[0].name, plane[1].name
     ends = tuple(float(f"{end:.7g}") for end in window.flat)
     return Region(names, (float(point[0]), float(point[1])), ends, outlines, edges)
+
+
+def _axes(window: Array, steps: int) -> list[Array]:
+    return [np.linspace(lo, hi, steps) for lo, hi in window]
 
 
 def _value(term: Term) -> float:
@@ -72,7 +76,7 @@ def _window(slacks: list[Slack], point: Array, plane: tuple[Parameter, ...]) -> 
         if parameter.search:
             limits[k] = np.array([_value(end) for end in parameter.search]) - point[k]
     for _ in range(_DOUBLINGS):
-        xs, ys = (np.linspace(*ends, _COARSE) for ends in point[:, None] + reach)
+        xs, ys = _axes(point[:, None] + reach, _COARSE)
         values = [slack(xs, ys) for slack in slacks]
         touched = [
             [bool(_spans(ys, [value[k] for value in values])) for k in (0, -1)],
@@ -82,7 +86,7 @@ def _window(slacks: list[Slack], point: Array, plane: tuple[Parameter, ...]) -> 
         if not growing.any():
             break
         reach = np.where(growing, np.sign(reach) * np.minimum(2 * abs(reach), abs(limits)), reach)
-    xs, ys = (np.linspace(*ends, _FINE) for ends in point[:, None] + reach)
+    xs, ys = _axes(point[:, None] + reach, _FINE)
     values = [slack(xs, ys) for slack in slacks]
     inside = [
         (x, y)

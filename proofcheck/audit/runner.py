@@ -30,6 +30,7 @@ class Runner:
     settings: Settings = field(default_factory=Settings)
     afresh: bool = False  # search for O(·) constants instead of proving the locked ones
     progress: Progress = lambda done, total: None
+    timeout: float | None = None  # for every claim, in place of its own
     results: dict[Claim, ClaimResult] = field(default_factory=dict)
     _locks: dict[Path, Lock] = field(default_factory=dict)
     _timeouts: dict[Path, float | None] = field(default_factory=dict)
@@ -63,14 +64,16 @@ class Runner:
         hints = [h for h in claim.hints if not (isinstance(h, Use) and h.premise in dropped)]
         return self.settings.claim(replace(claim, hints=tuple(hints)))
 
-    def _jobs(self, claim: Claim, constant: Term | None) -> list[Job]:
-        paper = claim.lemma.paper
-        if paper not in self._timeouts:
+    def _default_limit(self, claim: Claim) -> float:
+        if (paper := claim.lemma.paper) not in self._timeouts:
             self._timeouts[paper] = load_paper(paper).front.timeout
+        limit = self._timeouts[paper] or CLAIM_SECONDS
+        return max(limit, EXPERIMENT_SECONDS) if claim.function else limit
+
+    def _jobs(self, claim: Claim, constant: Term | None) -> list[Job]:
+        limit = self.timeout or claim.timeout or self._default_limit(claim)
         if claim.function:
-            limit = claim.timeout or max(EXPERIMENT_SECONDS, self._timeouts[paper] or 0)
-            return [Job(tasks.run_experiment, (paper, claim.id), limit)]
-        limit = claim.timeout or self._timeouts[paper] or CLAIM_SECONDS
+            return [Job(tasks.run_experiment, (claim.lemma.paper, claim.id), limit)]
         if claim.expression:
             return [Job(tasks.enclose_constant, (claim.expression, limit), limit)]
         if table := claim.table:

@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 from proofcheck.errors import InputError
 
 # How long after its own deadline a job may take to say where it was stuck.
-GRACE = 0.5
+GRACE = 0.3
 _CONTEXT: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
 
 

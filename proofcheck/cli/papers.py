@@ -23,6 +23,9 @@ Papers = Annotated[
         help="A folder, a .py file or a bundled name. With none, all that are bundled.",
     ),
 ]
+Limit = Annotated[
+    float | None, Option(metavar="SECONDS", help="The limit for each claim, in place of its own.")
+]
 Certificates = Annotated[Path | None, Option(metavar="DIR", help="Write the certificates here.")]
 
 
@@ -63,6 +66,7 @@ def check(
     update_constants: Annotated[
         bool, Option("--update-constants", help="Search constants afresh, and rewrite the lock.")
     ] = False,
+    timeout: Limit = None,
     quiet: Annotated[bool, Option("--quiet", help="Show only what is not as stated.")] = False,
     json: Json = False,
 ) -> None:
@@ -83,6 +87,7 @@ def check(
             only=only or (),
             parameters=parameters,
             update_constants=update_constants,
+            timeout=timeout,
             progress=progress,
         )
     if json:
@@ -99,6 +104,7 @@ def report(
     papers: Papers = None,
     out: Annotated[Path, Option(metavar="DIR", help="Where to write it.")] = Path("reports"),
     pdf: Annotated[bool, Option("--pdf", help="Build the PDF too, with pdflatex.")] = False,
+    timeout: Limit = None,
 ) -> None:
     """Check papers, and write a LaTeX report, macros and certificates for each."""
     started = time.monotonic()
@@ -110,7 +116,7 @@ def report(
     require_writable(out)
     loaded = {paper.path: paper for paper in load_papers(papers)}
     with progress_bar("Checking") as progress:
-        audits = audit_papers(list(loaded.values()), progress=progress)
+        audits = audit_papers(list(loaded.values()), timeout=timeout, progress=progress)
     for audit in audits:
         if audit.status:
             show(audit_lines(audit, quiet=True))

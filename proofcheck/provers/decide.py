@@ -74,7 +74,7 @@ def decide(
             return Decision(certificate.verdict, certificate)
         reason = "no method applies"
     except OutOfTime:
-        reason = f"not decided in {timeout:g} s"
+        reason = f"not decided in {round(timeout, 1):g} s"
     return Decision(Verdict.UNKNOWN, stuck=_stuck(search, statement, reason))
 
 

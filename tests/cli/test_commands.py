@@ -14,6 +14,9 @@ import proofcheck
         (["--let", "f(x) = 2x", "-f(1) > 0"], 1, "left side  = -2"),
         (["pi > 22/7"], 1, "left side  ≈ 3.14159265359"),
         (["x/x = 1"], 1, "x/x has no value"),
+        (["2 < e < 3"], 1, "Euler's number is exp(1)"),
+        (["increasing(-x, x)"], 1, "second value = "),
+        (["psd([[1, 2], [2, 1]])"], 1, "quadratic form = -"),
         (["x <"], 2, ""),
         (["x > 0", "--given", "x > 1", "--given", "x < 0"], 2, ""),
         (["1 < 2", "--timeout", "nan"], 2, ""),
@@ -41,6 +44,37 @@ def test_bound(proofcheck_command):
         < -0.2499
     )
     assert data["sup"]["upper"] == "inf"
+
+
+def test_bound_gives_one_value_for_a_constant(proofcheck_command):
+    out = proofcheck_command("bound", "root(h(x) = 2, x, 1, 2)", "--let", "h(x) = x^2").out
+    assert "where h(x) = x^2\n  value in [1.41421356237309" in out
+
+
+def test_a_convexity_fails_by_its_chord():
+    found = proofcheck.prove("convex(-x^2, x)")
+    a, b, c = (Fraction(value) for value in found.witness.values())
+    chord = -a * a + (b - a) * (a * a - c * c) / (c - a)
+    sides = found.counterexample.left, found.counterexample.right
+    assert [Fraction(str(side.value.lo)) for side in sides] == [-b * b, chord]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1"])
+def test_macros_come_from_a_manuscript(proofcheck_command, tmp_path, encoding):
+    manuscript = r"""% Poincaré
+        \newcommand{\abs}[1]{%
+          \left|#1\right|}
+        \providecommand{\abs}[1]{#1}
+        \begin{document} an open { brace
+    """
+    (file := tmp_path / "a.tex").write_text(manuscript, encoding=encoding, newline="\r\n")
+    ran = proofcheck_command("prove", r"x^2 \le 1", "--given", r"\abs{x} \le 1", "--macros", file)
+    assert (ran.status, "given abs(x) <= 1" in ran.out) == (0, True)
+
+
+def test_check_prints_each_definition_once(write_paper, proofcheck_command):
+    path = write_paper('for k in "12": lemma.claim(k, f"c < {k}", let="c = 1/2")')
+    assert proofcheck_command("check", path).out.count("where c = 1/2") == 1
 
 
 def test_the_python_calls():

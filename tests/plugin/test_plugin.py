@@ -22,7 +22,10 @@ def test_a_paper_passes_under_xdist_and_a_changed_one_fails(proofcheck_command, 
 
 def test_a_file_without_a_lock_is_collected_when_named(write_paper):
     path = write_paper('lemma.claim("true", "1 < 2")\nlemma.claim("false", "2 < 1")')
-    assert "1 failed, 1 passed" in run_pytest(path.parent, path.name)
+    hang = 'import time\nlemma.experiment("hangs", "", lambda: time.sleep(600), timeout=0.1)'
+    path.write_text(f"{path.read_text().replace('lemma = ', 'lemma=')}\n{hang}")
+    out = run_pytest(path.parent, path.name)
+    assert "2 failed, 1 passed" in out and "time limit of 0.1 s" in out
 
 
 def test_other_projects_import_nothing_of_the_toolkit(tmp_path):

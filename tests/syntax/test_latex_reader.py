@@ -44,6 +44,7 @@ def test_reads_formulas(formula, plain):
     [
         (r"$0 \le x \leq 1$.", "0 <= x <= 1"),
         (r"\[ a \overset{\text{(3)}}{\ge} b, \tag*{(4)} \]", "a >= b"),
+        (r"a \mathrel{\mathop{\leq}\limits^{\text{(2)}}} b,\hskip 1.5ptb=c", "a <= b and b = c"),
         (r"$$f = 1 \pm \mathcal{O}(|J|^3)$$", "f = 1 + O(|J|^3)"),
         (r"\begin{align*} a &= b \\ &\quad + c \\ &\le d \end{align*}", "a = b + c <= d"),
         (r"a = 1, \qquad b = 2 \quad\text{and}\quad c \ne 3", "a = 1 and b = 2 and c != 3"),

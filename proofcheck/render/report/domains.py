@@ -1,25 +1,38 @@
 """Hypotheses as a paper gives them: once for a lemma if they can be, and alike ones together."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import Term, subterms
+from proofcheck.kernel.terms import Term, node, subterms
 from proofcheck.syntax.tex import Notation, relations_tex, tex
 from proofcheck.syntax.written import conjuncts
 
 _LEAST_REPEATS = 3
+_RISING = {"<", "<="}
+
+
+def chains(given: Iterable[Term]) -> list[Term]:
+    """One for each relation, or for each run such as 0 < x < 1, however they were grouped."""
+    runs: list[list[Term]] = []
+    for relation in conjuncts(node("and", *given)):
+        last = runs[-1][-1] if runs else None
+        if last and {last.op, relation.op} <= _RISING and last.args[1] is relation.args[0]:
+            runs[-1].append(relation)
+        else:
+            runs.append([relation])
+    return list(dict.fromkeys(node("and", *run) for run in runs))
 
 
 def standing_hypotheses(statements: Sequence[Statement]) -> tuple[Term, ...]:
     """Those that many make, and that the others would not notice: they lack its variables."""
-    counts = Counter(hypothesis for s in statements for hypothesis in dict.fromkeys(s.given))
-    mentioned = [(s, _names(*s.claims, *s.given)) for s in statements]
+    domains = [(chains(s.given), _names(*s.claims, *s.given)) for s in statements]
+    counts = Counter(hypothesis for given, _ in domains for hypothesis in given)
     return tuple(
         hypothesis
         for hypothesis, count in counts.items()
         if count >= _LEAST_REPEATS and (names := _names(hypothesis))
-        if all(hypothesis in s.given or names.isdisjoint(others) for s, others in mentioned)
+        if all(hypothesis in given or names.isdisjoint(others) for given, others in domains)
     )
 
 
@@ -34,7 +47,7 @@ def hypotheses_tex(given: Sequence[Term], notation: Notation) -> Iterator[str]:
     for hypothesis in given:
         groups.setdefault(_range(hypothesis, notation) or hypothesis, []).append(hypothesis)
     for shared, group in groups.items():
-        if len(set(group)) == 1:
+        if len(group) == 1:
             yield relations_tex((group[0],), notation)
         else:
             names = ", ".join(tex(_subject(hypothesis), notation) for hypothesis in group)
@@ -49,8 +62,7 @@ def _range(hypothesis: Term, notation: Notation) -> str:
     match conjuncts(hypothesis):
         case [member] if member.op == "in" and member.args[0].op == "var":
             return tex(member.args[1], notation)
-        case [low, high] if {low.op, high.op} <= {"<", "<="} and low.args[1] is high.args[0]:
+        case [low, high] if high.args[0].op == "var":
             ends = f"{tex(low.args[0], notation)}, {tex(high.args[1], notation)}"
-            shown = "(["[low.op == "<="] + ends + ")]"[high.op == "<="]
-            return shown if high.args[0].op == "var" else ""
+            return "(["[low.op == "<="] + ends + ")]"[high.op == "<="]
     return ""

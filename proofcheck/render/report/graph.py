@@ -70,8 +70,8 @@ def _levels(uses: Mapping[str, Sequence[str]]) -> dict[str, int]:
             taken = list(levels.values())
             levels[node] = next((k for k in free if taken.count(k) < _PER_LAYER), levels[node])
     apart = [node for node in uses if node not in levels]
-    taken = list(levels.values()).count(top) or _PER_LAYER
-    return levels | {node: top + k // _PER_LAYER for k, node in enumerate(apart, taken)}
+    start = list(levels.values()).count(top) or _PER_LAYER
+    return levels | {node: top + k // _PER_LAYER for k, node in enumerate(apart, start)}
 
 
 def _arranged(layers: list[list[_Slot]], links: list[tuple[_Slot, _Slot]]) -> dict[_Slot, float]:

@@ -16,7 +16,7 @@ from proofcheck.syntax.tex import relations_tex, tex
 from proofcheck.syntax.tex_width import width
 
 from ..glossary import Glossary
-from .domains import hypotheses_tex, standing_hypotheses
+from .domains import chains, hypotheses_tex, standing_hypotheses
 from .formulas import LINE, numeric
 from .graph import MOST_NODES, Layout, layout
 
@@ -119,7 +119,8 @@ class Outline:
         return standing_hypotheses([s for claim in lemma.claims if (s := claim.result.statement)])
 
     def hypotheses(self, given: Iterable[Term], but: Collection[Term] = ()) -> list[str]:
-        return list(hypotheses_tex([h for h in given if h not in but], self.audit.notation))
+        own = [hypothesis for hypothesis in chains(given) if hypothesis not in but]
+        return list(hypotheses_tex(own, self.audit.notation))
 
     def symbol(self, definition: Term) -> str:
         return self.tex(head(definition))
