@@ -1,8 +1,8 @@
 """Claim 2.12: the supremum of the comparison process."""
 
-from sympy import Min, pi, sqrt, symbols
+from sympy import Min, pi, symbols
 
-from proofcheck import Lemma, between, define, exact, subs
+from proofcheck import Lemma, between, define, exact
 
 a, b, beta, delta, g, g_1, g_2, rho, t, z = symbols("a b beta delta g g_1 g_2 rho t z")
 POSITIVE = [(beta, ">", 0), (rho, ">", 0)]
@@ -13,7 +13,7 @@ needed = W / exact("6.1")
 
 lemma = Lemma("Claim 2.12", "The comparison process")
 lemma.erratum(
-    "Claim 2.12 gains W/120, which is too little for Lemma 2.10 and for the constant c. Its proof "
+    "The claim gains W/120, which is too little for Lemma 2.10 and for the constant c. Its proof "
     "gives W/6, up to o(1), and that is what the paper goes on to use.",
     printed=lemma.inequality("as-printed", W / 120, ">", needed, given=[*POSITIVE, SHARE]),
     repaired=lemma.inequality("repaired", W / 6, ">", needed, given=[*POSITIVE, SHARE]),
@@ -32,9 +32,8 @@ lemma.erratum(
 )
 lemma.identity(
     "truncation",
-    subs(delta * t**2 - 4 * t**3 / (3 * sqrt(2 * pi)), {t: sqrt(pi / 2) * delta}),
-    pi * delta**3 / 6,
-    given=SHARE,
+    *("delta*t^2 - 4t^3/(3sqrt(2pi))", "pi*delta^3/6"),
+    given=[SHARE, "t = sqrt(pi/2)*delta"],
 )
 lemma.erratum(
     "The bound πδ³/6 on the smallest squares treats δn as a whole number. At n = 1 their sum is "

@@ -7,6 +7,8 @@ from sympy import Max, Rational, log, pi, symbols, tanh
 
 from proofcheck import KL, Lemma, Phi_inv, between, define, exact, parameter, subs
 
+from .limit_matrix import condition_26
+
 epsilon = parameter("epsilon", "5e-5", search=("1e-6", "1e-3"))
 s = parameter("s", "2/3", search=("0.1", "1"))
 d = parameter("d", "8/9", search=("0.1", "1"))
@@ -17,6 +19,7 @@ rho = parameter("rho", "0.004693", search=("1e-4", "0.1"))
 beta, X = symbols("beta abs_X_i")
 least_beta = Rational(1, 2) - epsilon
 NEAR_HALF = between(least_beta, beta, Rational(1, 2) + epsilon)
+CONDITION_26 = condition_26(d, s)
 
 K = define("K", 2 * s * (2 - s) * beta - d * beta**2)
 c = define("c", pi * beta * rho * (1 - delta) ** 3 / (exact("6.1") * (beta + rho)))
@@ -35,11 +38,7 @@ lemma.constant("delta_bar_squared", subs(delta_bar**2, {beta: least_beta}))
 
 lemma.inequality("order", 0, "<", delta_prime, "<", delta, "<", 1, role="condition")
 lemma.inequality("eq-21", KL(delta, delta_prime), ">", log(2), role="condition")
-lemma.claim(
-    "eq-26",
-    [(d, ">=", -(s**2 + 2 * s - 1)), (d, ">=", 2 * s**2), (d, "<=", 1), (s, "<=", 1)],
-    role="condition",
-)
+lemma.claim("eq-26", CONDITION_26, role="condition")
 lemma.inequality("rho", rho, ">", c, ">", 0, given=NEAR_HALF, role="condition")
 lemma.inequality("eq-37", small_field, ">", 2 * epsilon, given=SMALL_FIELD, role="condition")
 lemma.inequality("eq-38", large_field, ">", 2 * epsilon, given=LARGE_FIELD, role="condition")

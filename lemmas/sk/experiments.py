@@ -6,11 +6,13 @@ Numerical libraries are imported inside the experiments, so that loading the pap
 import math
 from statistics import NormalDist
 
-from proofcheck import Comparison, Curve, Lemma, Plot
+from proofcheck import Comparison, Curve, Lemma, Plot, evaluate
+
+from . import constants, lemma_5_2
+from .two_spins import X0, Y0, J_bar
 
 SEED = 1
 STANDARD_ERRORS = 4
-DELTA, DELTA_PRIME = 0.642, 0.13319
 
 
 def exact_gap():
@@ -27,7 +29,7 @@ def exact_gap():
         yield Comparison(f"gap at β = 0, n = {n}", gaps[0], "=", 1, 1e-7)
 
         spread = float(np.ptp(np.linalg.eigvalsh(0.2 * unit)))
-        label = f"gap at β = 1/5, n = {n}, against 1 − (λmax − λmin)"
+        label = f"gap at β = 1/5, n = {n}, against 1 less the spread"
         yield Comparison(label, gaps[0.2], ">=", 1 - spread)
 
         J = 0.5 * unit
@@ -45,7 +47,7 @@ def relaxation_time():
 
     from proofcheck.sampling import estimate, glauber, sk_couplings
 
-    sizes, sweeps, chains = [16, 64, 256, 1024], 6000, 4
+    sizes, sweeps, chains = [16, 64, 256, 1024], 3000, 4
     times = {0.45: [], 0.5: [], 0.55: []}
     for n in sizes:
         unit = sk_couplings(n, 1, seed=SEED)
@@ -118,7 +120,8 @@ def small_fields():
             lambda d: rel_entr([d, 1 - d], [level, 1 - level]).sum() - math.log(2), level, 1
         )
 
-    beta, n, levels = 0.5, 256, [0.05, DELTA_PRIME, 0.2, 0.3, 0.4]
+    delta, delta_prime = evaluate(constants.delta), evaluate(constants.delta_prime)
+    beta, n, levels = 0.5, 256, [0.05, delta_prime, 0.2, 0.3, 0.4]
     J = sk_couplings(n, beta, seed=SEED)
     sampled = glauber(J, sweeps=2000, chains=4, seed=SEED).local_fields[:, 10:]
     uniform = glauber(0 * J, sweeps=1, chains=400, seed=SEED).states @ J
@@ -126,7 +129,7 @@ def small_fields():
     shares = {"bound δ": [], "greedy search": [], "uniform x": [], "Gibbs measure": []}
     for level in levels:
         threshold = beta * NormalDist().inv_cdf((1 + level) / 2)
-        bound = DELTA if level == DELTA_PRIME else least_delta(level)
+        bound = delta if level == delta_prime else least_delta(level)
         worst = most_small_fields(J, threshold)
         typical, gibbs = (float(np.mean(np.abs(H) <= threshold)) for H in (uniform, sampled))
         predicted = cavity.cdf(threshold) - cavity.cdf(-threshold)
@@ -172,17 +175,15 @@ def two_spin_expectations():
 
     p, q, s, chains = 0.6, -0.4, 2 / 3, 100_000
     couplings = [-0.5, -0.25, 0.25, 0.5]
-    x, y = np.array([1, 1, -1, -1]), np.array([1, -1, 1, -1])
     curves = []
     for seed, t in enumerate(couplings, SEED):
-        law = (1 + p * x) * (1 + q * y) * (1 + t * x * y) / (4 * (1 + t * p * q))
-        exact = two_spin_products(x, y, t, p, q, s)
+        point = {J_bar: str(t), X0: str(p), Y0: str(q), "s": "2/3"}
         J, h = np.arctanh([[0, t], [t, 0]]), np.arctanh([p, q])
         spins = glauber(J, h, sweeps=30, chains=chains, seed=seed, snapshots=0).states
         deviations = []
         for part, values in two_spin_products(*spins.T, t, p, q, s).items():
             mean, error = float(values.mean()), float(values.std()) / math.sqrt(chains)
-            predicted = float(law @ exact[part])
+            predicted = evaluate(lemma_5_2.lemma.claims[part].expansions[0].expression, point)
             label = f"({part}) at tanh J = {t}"
             yield Comparison(label, mean, "=", predicted, STANDARD_ERRORS * error)
             deviations.append((mean - predicted) / error)
@@ -199,8 +200,8 @@ lemma = Lemma("Experiments", "Sanity checks by sampling")
 lemma.experiment(
     "exact-gap",
     f"The spectral gap by Lanczos, for n up to 16 (seed {SEED}). It is 1 at β = 0, and at least "
-    "1 − (λmax − λmin) at β = 1/5. At β = 1/2 it lies below the Rayleigh quotient of v·x, where v "
-    "is the top eigenvector of J, by at most a tenth.",
+    "1 less the spread of the spectrum of J at β = 1/5. At β = 1/2 it lies below the Rayleigh "
+    "quotient of v·x, where v is the top eigenvector of J, by at most a tenth.",
     exact_gap,
 )
 lemma.experiment(

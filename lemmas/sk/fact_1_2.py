@@ -1,7 +1,5 @@
 """Fact 1.2, and the identities (1), (7) and (25) that go with it."""
 
-from sympy import sqrt, symbols
-
 from proofcheck import Lemma
 
 from .three_spins import COUPLINGS, FOR_THREE_SPINS, ORDERED_PAIRS, E, L, energy, f, generator
@@ -17,17 +15,21 @@ lemma.identity(
 )
 lemma.assumed(
     "proof",
-    "(1) and (25) hold for every n. If ⟨Lf, Lf⟩ ≥ ε⟨Lf, f⟩ for all f, then the spectral gap of "
+    "(1) and (25) hold for every n. If ⟨L f, L f⟩ ≥ ε⟨L f, f⟩ for all f, then the spectral gap of "
     "the dynamics is at least ε/n.",
 )
 
-# On an eigenfunction g of L, with eigenvalue k, the proof takes f = g/sqrt(k).
-epsilon, g, k = symbols("epsilon g k")
-right_side = epsilon * k * (g / sqrt(k)) ** 2
-POSITIVE = [(k, ">", 0), (epsilon, ">", 0)]
+POSITIVE = "k, epsilon > 0"
 lemma.erratum(
-    "The last term in the proof of Fact 1.2 has lost its factor ε.",
-    printed=lemma.identity("last-term/as-printed", right_side, g**2, given=POSITIVE),
-    repaired=lemma.identity("last-term", right_side, epsilon * g**2, given=POSITIVE),
+    "The last term in the proof has lost its factor ε.",
+    printed=lemma.identity(
+        "last-term/as-printed", "epsilon*k*(g/sqrt(k))^2", "g^2", given=POSITIVE
+    ),
+    repaired=lemma.identity(
+        "last-term",
+        *("epsilon*k*(g/sqrt(k))^2", "epsilon*g^2"),
+        given=POSITIVE,
+        note="For an eigenfunction g of eigenvalue k, the proof takes f = g/√k.",
+    ),
     matters=False,
 )

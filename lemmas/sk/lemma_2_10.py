@@ -1,6 +1,6 @@
 """Lemma 2.10: vectors on which J is nearly 2 beta are spread out."""
 
-from sympy import Rational, Symbol, pi
+from sympy import pi
 
 from proofcheck import Lemma, exact
 
@@ -8,7 +8,7 @@ from . import cited, claim_2_12
 from .claim_2_12 import POSITIVE, SHARE, beta, needed, rho
 from .three_spins import FOR_THREE_SPINS, PAIRS, SITES, dot, n, vector
 
-z, v, r = vector("z"), vector("v"), Symbol("r")
+z, v = vector("z"), vector("v")
 
 lemma = Lemma(
     "Lemma 2.10",
@@ -16,7 +16,7 @@ lemma = Lemma(
     uses=[cited.sudakov_fernique, claim_2_12.lemma, cited.borell_tis],
 )
 lemma.erratum(
-    "Lemma 2.10 is stated with (β + ρ)³ below and no δ³ above, and is then false at the first "
+    "It is stated with (β + ρ)³ below and no δ³ above, and is then false at the first "
     "basis vector, where its left side is 2β. The proof gives W/6.1, which Section 3 uses.",
     printed=lemma.inequality(
         "as-printed",
@@ -40,7 +40,7 @@ lemma.identity(
     - sum((z[i] ** 2 - v[i] ** 2) ** 2 for i in SITES),
     note=f"{FOR_THREE_SPINS} For unit vectors with inner product r, this is at most 2(1 − r²).",
 )
-lemma.inequality("increments/bound", 1 - r**2, "<=", 2 * (1 - r))
+lemma.inequality("increments/bound", "1 - r^2 <= 2(1 - r)")
 
 variance = beta**2 / n * sum((2 * z[i] * z[j]) ** 2 for i, j in PAIRS)
 lemma.erratum(
@@ -57,16 +57,15 @@ lemma.erratum(
     ),
     matters=False,
 )
-deviation = Rational(1, 6) - 1 / exact("6.1")
 lemma.erratum(
     "The deviation in (20) is W/366, not W/36.6. The final bound of (20) is still true.",
-    printed=lemma.inequality("eq-20/as-printed", deviation, ">=", 1 / exact("36.6")),
-    repaired=lemma.identity("eq-20", deviation, Rational(1, 366)),
+    printed=lemma.inequality("eq-20/as-printed", "1/6 - 1/6.1 >= 1/36.6"),
+    repaired=lemma.identity("eq-20", "1/6 - 1/6.1", "1/366"),
     matters=False,
 )
 lemma.inequality(
     "eq-20/exponent",
-    *(deviation**2 / (16 * beta**2), ">=", 1 / (14520**2 * exact("36.6") * beta)),
+    "(1/366)^2/(16beta^2) >= (1/14520)^2/(36.6beta)",
     given=[POSITIVE[0], (beta, "<=", 3600)],
     note="These are the true and the printed exponent, each over W²n.",
 )

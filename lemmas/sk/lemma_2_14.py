@@ -4,12 +4,12 @@ from itertools import combinations_with_replacement
 
 from sympy import symbols
 
-from proofcheck import Lemma, Phi, Phi_inv, between, define, diff
+from proofcheck import Lemma, Phi, between, define, diff
 
 from .three_spins import FOR_THREE_SPINS, PAIRS, SITES, SPINS, H, J, n, x
 
 beta, level = symbols("beta delta_prime")
-Q = define("Q", Phi_inv((1 + level) / 2))
+Q = define("Q", "Phi_inv((1 + delta_prime)/2)")
 LEVEL = between(0, level, 1, strict=True)
 
 

@@ -2,12 +2,17 @@
 
 from sympy import symbols
 
-from proofcheck import Lemma, between, define, use
+from proofcheck import Lemma, between, define, split, use
 
 from .local_form import A0, d, lam, quadratic, squared_length
 from .two_spins import FIELDS, SHIFT, X0, Y0, alpha, beta, gamma, s, sigma_X, sigma_Y
 
-CONDITION_26 = [(d, "<=", 1), (s, "<=", 1), (d, ">=", -(s**2 + 2 * s - 1)), (d, ">=", 2 * s**2)]
+
+def condition_26(d, s):
+    return [(d, "<=", 1), (s, "<=", 1), (d, ">=", -(s**2 + 2 * s - 1)), (d, ">=", 2 * s**2)]
+
+
+CONDITION_26 = condition_26(d, s)
 ADMISSIBLE = [*CONDITION_26, (lam, ">", 0)]
 
 U = define("U", X0 * sigma_Y * alpha)
@@ -28,6 +33,7 @@ ranges = lemma.claim(
     "ranges",
     [(s, ">=", 0), (d, ">=", 0), (2 * s**2, "<=", 1)],
     given=CONDITION_26,
+    hints=[split(s, -1), split(0, s)],
     note="So condition (26) keeps s in the range on which Lemmas 4.1 and 5.2 are proved.",
 )
 squares = lemma.identity("sum-of-squares", quadratic(A0), ridge + Squares, given=FIELDS)

@@ -1,8 +1,8 @@
 """Theorem 1.5: the computations in Section 3 that join the lemmas, and the steps in prose."""
 
-from sympy import Abs, Max, Rational, exp, symbols, tanh
+from sympy import Abs, Symbol, exp, symbols, tanh
 
-from proofcheck import Lemma, between, exact, total
+from proofcheck import Lemma, between, define, exact, operator, total
 
 from . import (
     cited,
@@ -16,11 +16,12 @@ from . import (
     theorem_3_1,
 )
 from .constants import NEAR_HALF, beta, epsilon, target
-from .three_spins import FOR_THREE_SPINS, ORDERED_PAIRS, SITES, SPINS, H, J, dot, vector, x
+from .limit_matrix import condition_26
+from .three_spins import FOR_THREE_SPINS, ORDERED_PAIRS, SITES, SPINS, J, hamiltonian, vector, x
 from .two_spins import SPIN
 
 d, s, lam, norm, field, h = symbols("d s lambda norm_J H h")
-energy, D, W = symbols("E_cal D_cal W")
+energy, D, B = symbols("E_cal_n D_cal_n B")
 
 lemma = Lemma(
     "Theorem 1.5",
@@ -37,23 +38,20 @@ lemma = Lemma(
         claim_3_3.lemma,
         constants.lemma,
     ],
-    note="For β < 1/2 + ε, with high probability, ⟨Lf, Lf⟩ ≥ C⟨Lf, f⟩ for all f.",
+    note="For β < 1/2 + ε, with high probability, ⟨L f, L f⟩ ≥ C⟨L f, f⟩ for all f.",
 )
 
-
-def law_of_pair(exponent):
-    return exp(exponent) / total(exp(exponent), (x[1], x[2]), SPIN)
-
-
-conditional = law_of_pair(dot(x, H) / 2)
-two_sites = J[1, 2] * x[1] * x[2] + x[1] * J[1, 3] * x[3] + x[2] * J[2, 3] * x[3]
+U = Symbol("U")
+law_of_pair = operator("nu", exp(U) / total(exp(U), (x[1], x[2]), SPIN), U)
+conditional = law_of_pair[hamiltonian]
+two_sites = define("H_cal_12", x[1] * (J[1, 2] * x[2] + J[1, 3] * x[3]) + x[2] * J[2, 3] * x[3])
 lemma.erratum(
     "The conditional law of two spins, after (25), has a stray factor 1/2 in its exponent.",
     printed=lemma.identity(
-        "two-site/as-printed", conditional, law_of_pair(two_sites / 2), given=SPINS
+        "two-site/as-printed", conditional, law_of_pair[two_sites / 2], given=SPINS
     ),
     repaired=lemma.identity(
-        "two-site", conditional, law_of_pair(two_sites), given=SPINS, note=FOR_THREE_SPINS
+        "two-site", conditional, law_of_pair[two_sites], given=SPINS, note=FOR_THREE_SPINS
     ),
     matters=False,
 )
@@ -69,20 +67,16 @@ lemma.erratum(
 )
 lemma.identity(
     "eq-29",
-    energy - (norm * (energy - s * (2 - s) * D) - W) - beta**2 * (lam**2 * energy + d * D),
-    (1 - norm - lam**2 * beta**2) * energy + W + (s * (2 - s) * norm - d * beta**2) * D,
-    note="W is the mean of wᵀ(‖J‖I − J)w. This takes Lemma 3.2 with its sign repaired.",
+    energy - (norm * (energy - s * (2 - s) * D) - B) - beta**2 * (lam**2 * energy + d * D),
+    (1 - norm - lam**2 * beta**2) * energy + B + (s * (2 - s) * norm - d * beta**2) * D,
+    note="B is the mean of wᵀ(‖J‖I − J)w. This takes Lemma 3.2 with its sign repaired.",
 )
 
-s_1, d_1 = Rational(1, 3), Rational(2, 9)
+gap = 1 - 2 * beta - lam**2 * beta**2
 lemma.claim(
     "case-1",
-    [
-        (d_1, ">=", Max(-(s_1**2 + 2 * s_1 - 1), 2 * s_1**2)),
-        (2 * s_1 * (2 - s_1) * beta - d_1 * beta**2, ">", 0),
-        (1 - 2 * beta - lam**2 * beta**2, ">", epsilon),
-    ],
-    given=[between(0, beta, Rational(1, 2) - epsilon, strict=True), between(0, lam, epsilon)],
+    [*condition_26(d, s), (2 * s * (2 - s) * beta - d * beta**2, ">", 0), (gap, ">", epsilon)],
+    given=["s = 1/3", "d = 2/9", "0 < beta < 1/2 - epsilon", between(0, lam, epsilon)],
 )
 LARGE_FIELD = [(Abs(field), ">", h), (h, ">", 0)]
 lemma.erratum(
@@ -94,7 +88,7 @@ lemma.erratum(
 )
 lemma.inequality(
     "case-2",
-    *(1 - 2 * beta - lam**2 * beta**2 + target, ">=", exact("9e-6") - lam**2 * beta**2, ">", 0),
+    *(gap + target, ">=", exact("9e-6") - lam**2 * beta**2, ">", 0),
     given=[NEAR_HALF, between(0, lam, "0.001")],
     role="figure",
 )

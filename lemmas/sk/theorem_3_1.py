@@ -1,14 +1,14 @@
 """Theorem 3.1: the local inequality, with explicit thresholds j that the paper does not give."""
 
-from sympy import Abs, Rational, symbols, tanh
+from sympy import Abs, symbols
 
 from proofcheck import Lemma, between, define, exact, subs, use
 
 from . import lemma_2_3, lemma_4_1, limit_matrix
 from .lemma_4_1 import C
 from .limit_matrix import ADMISSIBLE, Squares, c
-from .local_form import SCALED, VECTOR, Err, Form, d, lam, quadratic, squared_length
-from .two_spins import FIELDS, J_bar, alpha, beta, f, gamma, s, uncoupled, without_fields
+from .local_form import SCALED, VECTOR, Err, Form, lam, quadratic, squared_length
+from .two_spins import FIELDS, NO_FIELDS, J_bar, f, phi_X, phi_Y
 
 j = define("j", c / (C * (1 + lam**2)))
 AT_SCALED = dict(zip(VECTOR, SCALED, strict=True))
@@ -19,7 +19,7 @@ lemma = Lemma(
     uses=[lemma_2_3.lemma, lemma_4_1.tanh_is_smaller],
     note="The thresholds are stated for J̄. They hold for J as well, since |J̄| ≤ |J|.",
 )
-lemma.inequality("uncoupled", uncoupled(Form[f]), ">=", 0, given=FIELDS)
+lemma.inequality("uncoupled", Form[f], ">=", 0, given=[(J_bar, "=", 0), *FIELDS])
 
 u, v, a, b = symbols("u v a b")
 product = lemma.inequality(
@@ -48,31 +48,30 @@ explicit_j = lemma.inequality(
 )
 
 
-def chosen(expression, value_of_lambda):
+def chosen(value_of_lambda):
     """With the s and d of the proof of Theorem 1.5."""
-    return subs(expression, {s: Rational(2, 3), d: Rational(8, 9), lam: value_of_lambda})
+    return ["s = 2/3", "d = 8/9", (lam, "=", value_of_lambda)]
 
 
-def at_coupling(coupling, lam_value):
-    return subs(without_fields(chosen(Form[f], lam_value)), {J_bar: tanh(exact(coupling))})
+def at_coupling(value_of_J):
+    return [f"J_bar = tanh({value_of_J})", *NO_FIELDS]
 
 
-tenth, thousandth = Rational(1, 10), Rational(1, 1000)
 at_one_tenth = lemma.inequality(
     "lambda-0.1",
-    *(chosen(Form[f], tenth), ">=", 0),
-    given=[(Abs(J_bar), "<=", "0.018"), *FIELDS],
+    *(Form[f], ">=", 0),
+    given=[*chosen("1/10"), "|J_bar| <= 0.018", *FIELDS],
     note="It is refuted at J = 0.0186, with (12) in Section 1.",
 )
 lemma.inequality(
     "lambda-0.001",
-    chosen(Form[f], thousandth),
-    *(">=", exact("0.99999") * chosen(subs(Squares, AT_SCALED), thousandth), ">=", 0),
-    given=[(Abs(J_bar), "<=", "1.7e-6"), *FIELDS],
+    *(Form[f], ">=", exact("0.99999") * subs(Squares, AT_SCALED), ">=", 0),
+    given=[*chosen("1/1000"), "|J_bar| <= 1.7e-6", *FIELDS],
     note="The middle term takes out the part that is a sum of squares by (41).",
 )
 lemma.inequality(
     "lambda-0.001/sharp",
-    *(subs(at_coupling("1.81e-6", thousandth), {alpha: 1, beta: 1, gamma: 0}), "<", 0),
+    *(Form[phi_X + phi_Y], "<", 0),
+    given=[*chosen("1/1000"), *at_coupling("1.81e-6")],
     note="So at λ = 1/1000 the best threshold lies between 1.7·10⁻⁶ and 1.81·10⁻⁶.",
 )

@@ -32,6 +32,7 @@ x = vector("x")
 SPINS = [member(x[i], SPIN) for i in SITES]
 J = symmetric({(i, j): Symbol(f"J_{i}{j}") for i, j in PAIRS})
 H = {i: sum(J[i, j] * x[j] for j in SITES if j != i) for i in SITES}
+hamiltonian = define("H_cal", sum(J[i, j] * x[i] * x[j] for i, j in PAIRS))  # half of x'Jx
 
 # By (14), exp(x'Jx/2) is proportional to this weight, with J_bar_ij = tanh J_ij.
 J_bar = {(i, j): Symbol(f"J_bar_{i}{j}") for i, j in PAIRS}
@@ -57,5 +58,5 @@ def any_function(name, sites):
 
 f = any_function("f", SITES)
 w = {i: define(f"w_{i}", (x[i] + s * X_bar[i]) * L[i][f]) for i in SITES}
-energy = define("E_cal", sum(E[L[i][f] ** 2] for i in SITES))
-D = define("D_cal", sum(E[X_bar[i] ** 2 * L[i][f] ** 2] for i in SITES))
+energy = define("E_cal_3", sum(E[L[i][f] ** 2] for i in SITES))
+D = define("D_cal_3", sum(E[X_bar[i] ** 2 * L[i][f] ** 2] for i in SITES))

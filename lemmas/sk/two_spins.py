@@ -16,6 +16,7 @@ SPINS = [member(x, SPIN), member(y, SPIN)]
 FIELDS = [between(-1, X0, 1, strict=True), between(-1, Y0, 1, strict=True)]
 ANY_COUPLING = [between(-1, J_bar, 1, strict=True), *FIELDS]
 SMALL_COUPLING = [(Abs(J_bar), "<=", Rational(1, 2)), *FIELDS]
+NO_FIELDS = [(X0, "=", 0), (Y0, "=", 0)]
 SHIFT = between(0, s, 1)
 
 J = define("J", atanh(J_bar))
@@ -43,11 +44,8 @@ M = define("M", (x + s * X_bar) * (y + s * Y_bar))
 
 # Every function of the two spins has this form.
 f = define("f", f0 + alpha * phi_X + beta * phi_Y + gamma * phi_X * phi_Y)
+energy = define("E_cal", E[L_X[f] ** 2 + L_Y[f] ** 2])
 
 
 def uncoupled(expression):
     return subs(expression, {J_bar: 0})
-
-
-def without_fields(expression):
-    return subs(expression, {X0: 0, Y0: 0})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
+from proofcheck.claims.claim import Claim
 from proofcheck.claims.evaluate import approximate
 from proofcheck.claims.paper import LoadedPaper
 from proofcheck.claims.parameters import Parameter
@@ -44,7 +45,7 @@ def tune(
     """Maximize the parameter if `sign` is 1, and minimize it if -1."""
     (target,) = named_parameters([paper], name)
     claims = paper.claims.values()
-    conditions = [c.statement for c in claims if c.role == "condition" and c.statement]
+    conditions = [s for claim in claims if claim.role == "condition" for s in _statements(claim)]
     mentioned = {definition for statement in conditions for definition in statement.definitions}
     free = [p for p in parameters_of(paper) if p.definition in mentioned]
     if target not in free:
@@ -68,6 +69,12 @@ def tune(
         if tuning.status == Exit.AS_STATED:
             break
     return tuning
+
+
+def _statements(claim: Claim) -> list[Statement]:
+    if table := claim.table:
+        return [table.cell(row, c) for row in range(len(table.rows)) for c in table.relations]
+    return [claim.statement] if claim.statement else []
 
 
 def _range(parameter: Parameter) -> _Range:

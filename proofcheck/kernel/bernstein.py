@@ -1,8 +1,12 @@
 """The rule `bernstein`: a polynomial is a weighted mean of its Bernstein coefficients.
 
-Whatever is not a sum, product or whole power counts as a variable, over its enclosure. A
-half-line is an interval with one end at infinity. If the polynomial is at most quadratic in some
-`vector` variables, these range freely and the coefficients are symmetric matrices.
+On a box the Bernstein basis functions are not negative and sum to 1, so no value lies below the
+least coefficient. Three things widen the rule, and each only enlarges the set that it covers:
+
+- Whatever is not a sum, product or whole power counts as one more variable, over its enclosure.
+- A half-line is the image of an interval, and the polynomial is multiplied by a positive factor.
+- If the polynomial is at most quadratic in some `vector` variables, these range over all reals.
+  The coefficients are then symmetric matrices, and a mean of semidefinite matrices is one too.
 """
 
 from __future__ import annotations
@@ -13,7 +17,7 @@ from itertools import chain, product
 from math import comb, lcm, prod
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_mat
+from flint import ctx, fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_mat
 
 from . import fractions
 from .errors import Empty, Rejected
@@ -24,6 +28,7 @@ from .terms import Term, var
 
 MAX_COEFFICIENTS = 1_000_000
 MAX_DEGREE = 1000
+_ATOM_BITS = 32
 LEAF = -1
 
 
@@ -67,12 +72,14 @@ class Patch(NamedTuple):
     open_ends: tuple[tuple[bool, bool], ...]
 
     def along(self, axis: int, matrix: fmpz_mat) -> list[fmpz]:
+        """The matrix applied to every line of coefficients along an axis."""
         before, size = prod(self.shape[:axis]), self.shape[axis]
         rows = _transposed(self.coefficients, before)
         moved = (matrix * fmpz_mat(size, len(rows) // size, rows)).entries()
         return _transposed(moved, len(moved) // before)
 
     def halves(self, axis: int) -> Iterator[Patch]:
+        """Two patches that cover this one. The cut belongs to both, so it is a closed end."""
         for side, matrix in enumerate(_de_casteljau(self.shape[axis] - 1)):
             lo_open, hi_open = self.open_ends[axis]
             ends = list(self.open_ends)
@@ -88,12 +95,17 @@ class Patch(NamedTuple):
         return (i for i in starts if not is_semidefinite(flat[i : i + entries]))
 
     def holds(self, strict: bool) -> bool:
+        """A form is zero at the zero vector, so only a scalar is ever shown to be positive."""
         if next(self.failures(), None) is not None:
             return False
         return not strict or (self.shape[-1] == 1 and self._is_nowhere_zero())
 
     def _is_nowhere_zero(self) -> bool:
-        """Inside a face all its basis functions are positive, so one positive coefficient will do."""
+        """For coefficients >= 0: at each point, some positive one has a positive weight.
+
+        The weight of an end is positive everywhere but at the other end. So on each axis every
+        point gives weight to a closed end, or to all indices if both ends are open.
+        """
         choices = []
         for axis, ends in enumerate(self.open_ends):
             stride, last = prod(self.shape[axis + 1 :]), self.shape[axis] - 1
@@ -119,12 +131,17 @@ def _transposed(flat: list[fmpz], rows: int) -> list[fmpz]:
 
 @lru_cache(maxsize=64)
 def _de_casteljau(n: int) -> tuple[fmpz_mat, fmpz_mat]:
+    """The coefficients on the left and the right half, both times 2^n."""
     left = [[comb(i, j) << (n - i) for j in range(n + 1)] for i in range(n + 1)]
     return fmpz_mat(left), fmpz_mat([row[::-1] for row in left[::-1]])
 
 
 def _to_bernstein(n: int, interval: Interval) -> fmpz_mat:
-    """Column k holds x^k for x = (a + b*y)/(c + d*y), y >= 0, times (c + d*y)^n."""
+    """Column k holds x^k for x = (a + b*y)/(c + d*y), y >= 0, times (c + d*y)^n.
+
+    That factor is positive where x is finite. With y = u/(1 - u), the coefficient of y^j over
+    C(n, j) is the j-th Bernstein coefficient in u. One common denominator is dropped.
+    """
     if interval.lo is MINUS_INF and interval.hi is INF:
         raise Rejected("a variable has no bound on either side")
     a, c = (fmpq(-1), 0) if interval.lo is MINUS_INF else (interval.lo, 1)
@@ -134,7 +151,11 @@ def _to_bernstein(n: int, interval: Interval) -> fmpz_mat:
 
 
 def is_semidefinite(upper: Sequence[fmpz]) -> bool:
-    """For a symmetric matrix given by its upper triangle, by fraction-free elimination."""
+    """For a symmetric matrix given by its upper triangle, by fraction-free elimination.
+
+    With a positive pivot, the matrix is semidefinite exactly if the Schur complement is. With a
+    zero pivot, its row must vanish. The division is exact, by Sylvester's identity.
+    """
     size, previous = int((2 * len(upper)) ** 0.5), fmpz(1)
     while size:
         pivot, row, rest = upper[0], upper[1:size], iter(upper[size:])
@@ -187,8 +208,16 @@ def _axes(
             yield _Axis(atom, 1, degree, size if mirrored else interval)
 
 
+def _range(atom: Term, goal: Goal) -> Interval:
+    """The ends for a function are rounded outward, because long ones slow every later step."""
+    values = region(goal.given).enclose(atom)
+    with ctx.workprec(_ATOM_BITS):
+        return values.shortened(2 * _ATOM_BITS) if atom.free and atom.op != "var" else values
+
+
 @lru_cache(maxsize=8)  # the judge meets the patches that the search has just seen
 def first_patch(goal: Goal, vector: tuple[str, ...]) -> Patch:
+    """The coefficients on a box that holds every point of the goal's domain."""
     polynomial, atoms = as_polynomial(goal.fact.term)
     terms = [([int(k) for k in exponents], c) for exponents, c in polynomial.terms()]
     free = [atoms.index(var(name)) for name in dict.fromkeys(vector)]
@@ -197,7 +226,7 @@ def first_patch(goal: Goal, vector: tuple[str, ...]) -> Patch:
     size = len(free) + (not is_form)
     entry = {pair: n for n, pair in enumerate((i, j) for i in range(size) for j in range(i, size))}
     ranges = {
-        k: region(goal.given).enclose(atom)
+        k: _range(atom, goal)
         for k, atom in enumerate(atoms)
         if k not in free and any(e[k] for e, _ in terms)
     }
@@ -214,6 +243,7 @@ def first_patch(goal: Goal, vector: tuple[str, ...]) -> Patch:
             raise Rejected("the polynomial is not quadratic in the vector")
         i, j = (*pair, size - 1, size - 1)[:2]
         place = sum(exponents[a.atom] // a.step * n for a, n in zip(axes, strides, strict=True))
+        # Off the diagonal, the entries ij and ji share the coefficient. `scale` is even for that.
         flat[place + entry[i, j]] = (c * scale / (1 if i == j else 2)).p
     patch = Patch(flat, shape, tuple(axis.interval[2:] for axis in axes))
     for n, (_, _, degree, interval) in enumerate(axes):
@@ -222,12 +252,16 @@ def first_patch(goal: Goal, vector: tuple[str, ...]) -> Patch:
 
 
 def bernstein(goal: Goal, vector: tuple[str, ...], tree: tuple[int, ...]) -> list[Goal]:
-    """The tree halves the box along the given axes; every leaf has no negative coefficient."""
+    """The tree halves the box along the given axes; no leaf has a negative coefficient.
+
+    Each entry of the tree takes one open box, and either replaces it by its halves or closes it.
+    So when none is left, the closed boxes cover the first.
+    """
     if goal.fact.kind not in (">=", ">"):
         raise Rejected("only inequalities are proved by Bernstein coefficients")
     try:
         pending = [first_patch(goal, vector)]
-    except Empty:
+    except Empty:  # no point meets the hypotheses
         return []
     for axis in tree:
         patch = pending.pop()

@@ -18,6 +18,7 @@ from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term
 from proofcheck.kernel.tidy import tidy
 
+from .matrices import negative_directions
 from .search import Search
 
 Point = Mapping[str, Term]
@@ -50,6 +51,7 @@ def breaking_points(
 
     try:
         yield from islice(Hunt(search, goal, names).candidates(thorough), _ATTEMPTS)
+        yield from negative_directions(search, goal, names) if thorough else ()
     except (Rejected, TooLarge):
         return
 
