@@ -128,6 +128,8 @@ class _Tex(Printer):
                 return self._operator(term), Level.OPEN
             case "subs":
                 return self._evaluated(args[0], args[1::2], args[2::2]), Level.POWER
+            case "xlogx" if args[0].depth <= 3:
+                return self.printed(node("mul", args[0], node("log", args[0])))
         return self._relation(term) or self._closed(term), Level.ATOM
 
     def _script(self, *terms: Term) -> str:
@@ -139,10 +141,14 @@ class _Tex(Printer):
     def _evaluated(self, body: Term, names: tuple[Term, ...], values: tuple[Term, ...]) -> str:
         """An equation would mislead where the new values mention the old names."""
         sign = r" \mapsto " if set(names) & set(subterms(*values)) else " = "
-        pairs = (sign.join(map(self._script, pair)) for pair in zip(names, values, strict=True))
+        pairs = list(zip(names, values, strict=True))
+        script = ", ".join(sign.join(map(self._script, pair)) for pair in pairs)
+        if not self.is_raised and not _is_short(script):
+            settings = self.signs[","].join(sign.join(self.each(pair)) for pair in pairs)
+            return self.bracket(rf"{self.show(body)} \text{{ at }} {settings}")
         shown = self.show(body, Level.POWER)
         size = r"\Big" if _TALL.search(shown) else r"\big"
-        return rf"{shown}{size}\vert_{{{', '.join(pairs)}}}"
+        return rf"{shown}{size}\vert_{{{script}}}"
 
     def _product(self, factors: tuple[Term, ...]) -> str:
         shown = self.each(factors, lambda factor: self.show(factor, Level.PRODUCT))
@@ -167,6 +173,8 @@ class _Tex(Printer):
             name = _raised(_FUNCTIONS[base.op], self._script(exponent))
             return name + self.bracket(self.show(base.args[0]))
         shown, level = self.printed(base)
+        if base.op == "log" and base.args[0].op == "var":
+            shown = rf"\log {self.show(base.args[0])}"
         if level < Level.ATOM or base.op.startswith("log") or shown == "e":
             shown = self.bracket(shown)
         is_simple = exponent.op == "num" and exponent.value.q <= _EXPONENT_DENOMINATOR

@@ -17,7 +17,7 @@ def name_tex(name: str) -> str:
     stem, *rest = words[0], *(word for word in words[1:] if word != "prime")
     if numbered := re.fullmatch(r"([^0-9]+)([0-9]+)", stem):
         stem, rest = numbered[1], [numbered[2], *rest]
-    shown = _word(stem, r"\mathit")
+    shown = _word(stem)
     for accent in (word for word in rest if word in DECORATIONS):
         shown = f"\\{DECORATIONS[accent]}{{{shown}}}"
     subscripts = [_subscript(word) for word in rest if word not in DECORATIONS]
@@ -26,13 +26,13 @@ def name_tex(name: str) -> str:
 
 def _subscript(word: str) -> str:
     is_index = re.fullmatch("[A-Za-z]{1,2}|[0-9]+", word) and word not in _LETTERS
-    return word if is_index else _word(word, r"\mathrm")
+    return word if is_index else _word(word)
 
 
-def _word(word: str, font: str) -> str:
+def _word(word: str) -> str:
     if (letter := GREEK.get(word, word)) in _LETTERS:
         return _LETTERS[letter]
     if re.fullmatch("[A-Za-z]", word):
         return word
     plain = re.sub("[^A-Za-z0-9]", lambda other: f"[{ord(other[0]):X}]", word)
-    return f"{font}{{{plain}}}"
+    return rf"\mathrm{{{plain}}}"

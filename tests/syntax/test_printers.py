@@ -128,9 +128,9 @@ def test_expanded_terms_print():
     ("typed", "shown"),
     [
         ("X_bar_0^2 + delta'^2", r"\bar{X}_{0}^{2} + {\delta'}^{2}"),
-        ("delta_prime + x1 + sigma_X + gap", r"\delta' + x_{1} + \sigma_{X} + \mathit{gap}"),
+        ("delta_prime + x1 + sigma_X + gap", r"\delta' + x_{1} + \sigma_{X} + \mathrm{gap}"),
         ("2*3*x*(1 - x)", r"2 \cdot 3 x (1 - x)"),
-        ("tanh(x)^2/log(x)^2", r"\frac{\tanh^{2}(x)}{(\log(x))^{2}}"),
+        ("tanh(x)^2/log(x)^2", r"\frac{\tanh^{2}(x)}{(\log x)^{2}}"),
         ("(1/x)^(1/5)", r"\left(\frac{1}{x}\right)^{1/5}"),
         ("sum(k, k, 1, 3)*y", r"\left(\sum_{k = 1}^{3} k\right) y"),
     ],

@@ -87,6 +87,7 @@ def _environment() -> Environment:
         "quoted": shlex.quote,
         "plural": plural,
         "curve_points": _latex(plots.curve_points),
+        "whole_ticks": _latex(plots.whole_ticks),
         "picture_rows": plots.picture_rows,
     }
     environment.tests |= {

@@ -9,6 +9,7 @@ from statistics import fmean
 MOST_NODES = 120
 _PER_LAYER = 7
 _NODE, _EDGE, _LAYER = 2.15, 0.3, 1.85  # the room that each takes, in centimetres
+_PAGE, _MOST_SCALE = (15.5, 16), 1.35
 _SWEEPS = 12
 
 Point = tuple[float, float]
@@ -19,6 +20,13 @@ _Slot = str | tuple[str, str, int]  # a node, or where an edge passes through a 
 class Layout:
     nodes: dict[str, Point]
     edges: list[tuple[str, list[Point], str]]  # from, by way of, to
+
+    @property
+    def scale(self) -> float:
+        """A graph that has room on the page grows."""
+        across, down = (max(axis) - min(axis) for axis in zip(*self.nodes.values(), strict=True))
+        fits = min(_PAGE[0] / (across + _NODE), _PAGE[1] / (down + _LAYER))
+        return round(max(1, min(fits, _MOST_SCALE)), 2)
 
 
 def layout(uses: Mapping[str, Sequence[str]]) -> Layout:

@@ -12,7 +12,7 @@ from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ZERO, Term, node, num, subterms, var
 from proofcheck.syntax.layout import readable
 from proofcheck.syntax.printer import head
-from proofcheck.syntax.tex import relations_tex, tex
+from proofcheck.syntax.tex import AND, relations_tex, tex
 from proofcheck.syntax.tex_width import width
 
 from ..glossary import Glossary
@@ -20,7 +20,7 @@ from .domains import chains, hypotheses_tex, standing_hypotheses
 from .formulas import LINE, numeric
 from .graph import MOST_NODES, Layout, layout
 
-_LONGEST_DERIVED = 250  # characters of LaTeX, which tell a tall formula as well as a wide one
+_LONGEST_DERIVED = 160  # characters of LaTeX, which tell a tall formula as well as a wide one
 _ROOM_TO_GROW = 4
 
 
@@ -81,6 +81,11 @@ class Outline:
     def repairs(self) -> dict[str, int]:
         return {self.key(erratum.repaired): number for number, erratum in self.errata.values()}
 
+    @cached_property
+    def repaired(self) -> list[str]:
+        """The lemmas with an erratum that matters."""
+        return [x.id for x in self.audit.lemmas if any(erratum.matters for erratum in x.errata)]
+
     def counts(self, claims: Iterable[ClaimResult]) -> Counter[str]:
         """The printed sides of errata count as `errata` if they came out as expected."""
         return Counter("errata" if c.as_printed and c.ok else str(c.verdict) for c in claims)
@@ -107,11 +112,17 @@ class Outline:
         return self.tex(var(name))
 
     @cached_property
+    def _parts(self) -> list[Term]:
+        statements = filter(None, (claim.result.statement for claim in self.claims.values()))
+        return list(subterms(*(term for s in statements for term in (*s.claims, *s.given))))
+
+    def has_function(self, name: str) -> bool:
+        return any(part.op == name for part in self._parts)
+
+    @cached_property
     def names(self) -> dict[str, str]:
         """The LaTeX of each name that the formulas use, for when the prose uses it too."""
-        statements = filter(None, (claim.result.statement for claim in self.claims.values()))
-        parts = subterms(*(term for s in statements for term in (*s.claims, *s.given)))
-        names = {part.name for part in parts if part.name} | set(self.audit.notation)
+        names = {part.name for part in self._parts if part.name} | set(self.audit.notation)
         return {name: shown for name in names if "#" not in (shown := self.name(name))}
 
     def throughout(self, lemma: LemmaResult) -> tuple[Term, ...]:
@@ -138,22 +149,24 @@ class Outline:
             is_symmetric = rows == list(zip(*rows, strict=True))
             which = rf"{'symmetric ' * is_symmetric}${len(rows)} \times {len(rows)}$ matrix"
             yield rf"\mathsf{{M}} \succeq 0, \text{{ for the {which} whose nonzero entries are}}"
-            for i, row in enumerate(rows):
-                for j in range(i * is_symmetric, len(row)):
-                    if row[j] is not ZERO:
-                        yield rf"\mathsf{{M}}_{{{i + 1},{j + 1}}} = {self.tex(row[j])}"
+            yield AND.join(
+                rf"\mathsf{{M}}_{{{i + 1},{j + 1}}} = {self.tex(row[j])}"
+                for i, row in enumerate(rows)
+                for j in range(i * is_symmetric, len(row))
+                if row[j] is not ZERO
+            )
 
     def _is_wide(self, psd: Term) -> bool:
         columns = zip(*(row.args for row in psd.args[0].args), strict=True)
         return sum(2 + max(width(self.tex(e)) for e in column) for column in columns) > 1.2 * LINE
 
     def constant(self, term: Term) -> str:
-        return numeric(exact_text(term.value)) if term.op == "num" else self.tex(term)
+        return numeric(exact_text(term.value)) if term.op == "num" else self.brief(term)
 
-    def brief(self, term: Term) -> str:
+    def brief(self, term: Term, most: int = _LONGEST_DERIVED) -> str:
         """Nothing, if derived algebra would be a wall. Statements are never cut."""
         shown = self.tex(term)
-        return shown if len(shown) <= _LONGEST_DERIVED else ""
+        return shown if len(shown) <= most else ""
 
     def derived(self, series: Series) -> str:
         """The series as it follows from the definitions, unless it is far longer than printed."""

@@ -6,7 +6,7 @@ from math import ceil, floor, isfinite, log10
 
 from proofcheck.claims.experiment import Comparison, Curve, Picture, Plot
 
-_MOST_POINTS, _MOST_CELLS = 400, 160
+_MOST_POINTS, _MOST_CELLS, _MOST_TICKS = 400, 160, 10
 _DIGITS = 4
 
 
@@ -55,6 +55,13 @@ def curve_points(curve: Curve, plot: Plot) -> str:
     return _coordinates(_axis(x, plot.log_x), _axis(y, plot.log_y), error[0] if error else ())
 
 
+def whole_ticks(plot: Plot) -> str:
+    """An axis of a few whole numbers has no ticks between them."""
+    xs = {float(x) for curve in plot.curves for x in curve.x}
+    is_few = xs and all(x.is_integer() for x in xs) and max(xs) - min(xs) <= _MOST_TICKS
+    return ", xtick distance=1" if is_few and not plot.log_x else ""
+
+
 def picture_rows(picture: Picture) -> tuple[int, list[str]]:
     """The number of columns, and the black runs of each row as TikZ rectangles."""
     longest = max([len(picture.cells), *map(len, picture.cells)])
@@ -69,5 +76,5 @@ def _runs(row: Sequence[bool], y: int) -> Iterator[str]:
     for black, run in groupby(map(bool, row)):
         length = len(list(run))
         if black:  # rows overlap a little, or viewers show seams
-            yield f"({x},{y})rectangle+({length},1.04)"
+            yield f"({x},{y})rectangle+({length},1.2)"
         x += length
