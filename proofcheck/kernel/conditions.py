@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from flint import fmpq
@@ -13,7 +14,7 @@ from .errors import Rejected
 from .functions import FUNCTIONS, Primitive, Shorthand, apply
 from .goals import Fact, Goal, as_fact, integrality
 from .intervals import INF, MINUS_INF, Interval
-from .terms import ZERO, Term, fresh, memoized, node, num, subterms, var
+from .terms import BINDERS, ZERO, Term, fresh, memoized, node, num, subterms, var
 from .tidy import at, tidy
 
 # Marks a variable that a condition brings out of a binder. No statement, certificate or goal has
@@ -94,7 +95,7 @@ def _definedness(term: Term) -> Iterator[Condition]:
     elif op == "if":
         yield from definedness(args[0])
         yield from _by_branch(tidy(args[0]), definedness(args[1]), definedness(args[2]))
-    elif op in ("root", "integral", "expect"):
+    elif op in BINDERS:
         for end in args[2:]:
             yield from definedness(end)
         yield from _along(term, definedness(args[0]))
@@ -151,6 +152,25 @@ def _along(binder: Term, inner: Iterable[Condition]) -> Iterator[Condition]:
         yield moved.under(Fact(sub(t, lo), kind), Fact(sub(hi, t), kind))
         if binder.op == "integral":
             yield moved.under(Fact(sub(t, hi), kind), Fact(sub(lo, t), kind))
+
+
+@memoized
+def differentiability(term: Term, x: str) -> tuple[Condition, ...]:
+    """Every part of an expanded term is smooth in x, even one that tidying drops.
+
+    Otherwise x + 0*sqrt(-x^2) would have a derivative at the one point where it has a value.
+    """
+    op, args = term.op, term.args
+    if x not in term.free:
+        return ()
+    inner = [differentiability(arg, x) for arg in args if op != "provided"]
+    if op == "if":
+        guard = tidy(args[0])
+        clear = _asks(term, [Fact(guard, "!=")] if x in guard.free else [], necessary=False)
+        inner[1:] = [(*_by_branch(guard, *inner[1:]), *clear)]
+    elif op in BINDERS:
+        inner[0] = tuple(_along(term, inner[0] if args[1].name != x else ()))
+    return _distinct(chain(*inner, smoothness(tidy(term), x)))
 
 
 @memoized

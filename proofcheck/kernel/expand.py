@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from proofcheck.errors import InputError
 
-from .conditions import INSIDE, Condition, definedness, smoothness
+from .conditions import INSIDE, Condition, definedness, differentiability
 from .derivative import derivative
 from .errors import Rejected, TooLarge
 from .functions import FUNCTIONS, PIECEWISE, arity
@@ -99,7 +99,7 @@ def _binding(term: Term, x: str) -> Term:
         return node("add", *(_with(body, {x: value}) for value in values))
     if term.op == "diff":
         try:
-            asked = map(_as_term, smoothness(tidy(body), x))
+            asked = map(_as_term, differentiability(body, x))
             return node("provided", derivative(tidy(body), x), body, *asked)
         except Rejected as reason:
             raise InputError(str(reason)) from None
