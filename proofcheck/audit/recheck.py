@@ -1,6 +1,7 @@
 """Replays certificates with the kernel alone: no prover, no sympy, none of the author's code."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from proofcheck.kernel.judge import judge
 
 from .exits import Exit
 from .workers import Job, Outcome, Pool
+
+MAX_MEMORY = 2 << 30  # bytes, in each worker
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,18 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
+def _limit_memory() -> None:
+    """A few lines of a certificate can ask for a polynomial that no machine holds."""
+    with suppress(ImportError, OSError, ValueError):  # not every system has such a limit
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or soft > MAX_MEMORY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, hard))
+
+
 def _replay(path: Path) -> Iterator[dict[str, Any]]:
+    _limit_memory()
     try:
         with path.open(encoding="utf-8-sig") as file:
             content = file.read(MAX_BYTES + 1)

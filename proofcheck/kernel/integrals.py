@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import acb, arb, ctx, fmpq
 
-from .arithmetic import div, mul, neg, sqrt, square
+from .arithmetic import add, div, mul, neg, power, sqrt, square
 from .balls import Program
 from .errors import Empty, Rejected
-from .functions import exp
+from .functions import apply, exp
 from .intervals import REALS, Interval, around
-from .terms import HALF, PI, TWO, Term
+from .terms import HALF, ONE, PI, TWO, Term
 
 if TYPE_CHECKING:
     from .region import Region
 
 MAX_BITS = 512
+_MAX_GROWTH = 1 << 20  # in degree, and in bits
 
 
 def integral_range(term: Term, region: Region) -> Interval:
@@ -86,10 +88,11 @@ def expectation_range(term: Term, region: Region) -> Interval:
     except Rejected:
         return REALS
     # With c = degree + rate, |f| <= size*exp(c|z|), whose two tails have a closed form.
-    c = arb(rate + degree)
-    reach = c + (c * c + 1.4 * min(region.bits, MAX_BITS) + 2 * arb(size + 1).log()).sqrt()
-    cut = around(reach.ceil()).hi
-    tails = arb(size) * (c * c / 2).exp() * ((cut - c) / arb(2).sqrt()).erfc()
+    with ctx.workprec(64):
+        c = arb(rate + degree)
+        reach = c + (c * c + 1.4 * min(region.bits, MAX_BITS) + 2 * arb(size + 1).log()).sqrt()
+        cut = around(reach.ceil()).hi
+        tails = arb(size) * (c * c / 2).exp() * ((cut - c) / arb(2).sqrt()).erfc()
     density = div(exp(neg(mul(HALF, square(z)))), sqrt(mul(TWO, PI)))
     middle = _quadrature(mul(body, density), z.name, -cut, cut, inside)
     return middle.plus(around(tails.union(-tails)))
@@ -102,10 +105,11 @@ def _growth(term: Term, z: str, region: Region) -> _Growth:
     op, args = term.op, term.args
     if op == "var" and term.name == z:
         return _Growth(fmpq(1), 1)
-    if op == "pow" and args[1].op == "num" and args[1].value > 0 and args[1].value < 1000:
+    if op == "pow" and args[1].op == "num" and args[1].value > 0:
         size, degree, rate = _growth(args[0], z, region)
         k = int(args[1].value.ceil())
-        return _Growth((size + 1) ** k, degree * k, rate * k)
+        if k * max(size.height_bits() + 1, degree) <= _MAX_GROWTH:
+            return _Growth((size + 1) ** k, degree * k, rate * k)
     if op == "log" and args[0].op == "mul":
         return _largest([_log_growth(factor, z, region) for factor in args[0].args])
     if op == "log":
@@ -117,9 +121,25 @@ def _growth(term: Term, z: str, region: Region) -> _Growth:
     if op in ("add", "abs", "min", "max", "if"):
         return _largest([_growth(arg, z, region) for arg in (args[1:] if op == "if" else args)])
     if op == "mul":
-        sizes, degrees, rates = zip(*(_growth(arg, z, region) for arg in args), strict=True)
+        parts = _without_mills_ratios(args)
+        sizes, degrees, rates = zip(*(_growth(arg, z, region) for arg in parts), strict=True)
         return _Growth(reduce(fmpq.__mul__, sizes), sum(degrees), sum(rates, fmpq(0)))
     raise Rejected("no bound on the integrand's growth")
+
+
+def _without_mills_ratios(factors: Sequence[Term]) -> list[Term]:
+    """Factors whose product is no smaller in size, by 1/erfc(u) <= 2*(1 + |u|)*exp(u^2)."""
+    kept, exponents = [], []
+    for factor in factors:
+        base, k = factor.args if factor.op == "pow" else (factor, ONE)
+        if base.op == "exp":
+            exponents.append(mul(k, base.args[0]))
+        elif base.op == "erfc" and k.op == "num" and k.value < 0:
+            exponents.append(mul(neg(k), square(base.args[0])))
+            kept.append(power(mul(TWO, add(ONE, apply("abs", base.args[0]))), neg(k)))
+        else:
+            kept.append(factor)
+    return [*kept, exp(add(*exponents))]
 
 
 def _largest(parts: list[_Growth]) -> _Growth:

@@ -49,6 +49,7 @@ class Region:
         self._known: dict[Term, Interval] = {}
         self._excluded: set[tuple[Term, fmpq]] = set()
         self._cache: dict[Term, Interval] = {}
+        self._whole: dict[Term, bool] = {}
         self._integers = {n for f in facts for n in f.term.free if f == integrality(var(n))}
         self._contradictory = False
         try:
@@ -58,7 +59,7 @@ class Region:
                     self._assume(fact)
         except Empty:
             self._contradictory = True
-        self._cache = {}
+        self._cache, self._whole = {}, {}
 
     def _assume(self, fact: Fact) -> None:
         self._cache = {}
@@ -90,7 +91,7 @@ class Region:
     def within(self, box: Mapping[str, Interval]) -> Region:
         """The part of this region in which variables stay in the given intervals."""
         smaller = copy(self)
-        smaller._known, smaller._cache = dict(self._known), {}
+        smaller._known, smaller._cache, smaller._whole = dict(self._known), {}, {}
         try:
             for name, interval in box.items():
                 smaller._learn(var(name), interval)
@@ -103,7 +104,7 @@ class Region:
         free = copy(self)
         free._known = {term: r for term, r in self._known.items() if name not in term.free}
         free._excluded = {pair for pair in self._excluded if name not in pair[0].free}
-        free._integers, free._cache = self._integers - {name}, {}
+        free._integers, free._cache, free._whole = self._integers - {name}, {}, {}
         free.facts = tuple(fact for fact in self.facts if name not in fact.term.free)
         return free
 
@@ -141,6 +142,11 @@ class Region:
         return values.positive or (fact.kind == ">=" and values.lo == 0)
 
     def is_integer(self, term: Term) -> bool:
+        if term not in self._whole:
+            self._whole[term] = self._is_integer(term)
+        return self._whole[term]
+
+    def _is_integer(self, term: Term) -> bool:
         if term.op in ("add", "mul"):
             return all(map(self.is_integer, term.args))
         if term.op == "pow":

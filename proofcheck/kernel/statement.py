@@ -18,6 +18,7 @@ from proofcheck.errors import InputError
 
 from .arithmetic import add, addends, mul, neg, split_coefficient, sub
 from .conditions import INSIDE, Condition, definedness
+from .errors import TooLarge
 from .expand import comparison, conjuncts, expand, members, variable_names
 from .functions import FUNCTIONS, PIECEWISE, apply
 from .goals import Fact, as_fact, integrality
@@ -25,6 +26,7 @@ from .terms import ZERO, Term, fresh, node, num, subterms, var
 from .tidy import at, tidy
 
 SHAPES = frozenset({"increasing", "decreasing", "convex", "concave"})
+MAX_ROWS = 200
 CONSTANT = var("the constant")
 _NAME = re.compile(r"[^\W\d]\w*'*")
 
@@ -171,6 +173,8 @@ def _expanded(relation: Term) -> Term:
         return node(op, expand(args[0]), var(*variable_names(args[1:])))
     if op == "psd" and len(args) == 1:
         rows = args[0].args
+        if len(rows) > MAX_ROWS:
+            raise TooLarge(f"a matrix may have at most {MAX_ROWS} rows")
         square = all(row.op == "row" and len(row.args) == len(rows) for row in rows)
         if args[0].op != "matrix" or not rows or not square:
             raise InputError("psd needs a square matrix")

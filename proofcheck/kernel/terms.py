@@ -39,6 +39,7 @@ from .errors import TooLarge
 
 MAX_DEPTH = 600
 MAX_DIGITS = 100_000
+MAX_VARIABLES = 2000
 _MAX_NUMBER_BITS = int(MAX_DIGITS * 3.32)
 BINDERS = frozenset({"root", "integral", "expect"})
 COMPARISONS = frozenset({"<=", "<", ">=", ">", "=", "!="})
@@ -91,7 +92,8 @@ def _intern(op: str, args: tuple[Term, ...], name: str) -> Term:
     free = frozenset([name]) if op == "var" else _CLOSED
     depth, rank = 0, crc32(f"{op} {name}".encode())
     for arg in args:
-        free = free if arg.free <= free else free | arg.free
+        if not arg.free <= free and len(free := free | arg.free) > MAX_VARIABLES:
+            raise TooLarge(f"the expression has more than {MAX_VARIABLES} variables")
         depth = max(depth, arg.depth)
         rank = (rank + arg.rank) * 0x9E3779B97F4A7C15 % _RANKS
     if depth >= MAX_DEPTH:
