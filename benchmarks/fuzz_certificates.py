@@ -121,7 +121,7 @@ def _counterexample(statement: Statement, certificate: Certificate) -> Point | N
     nudges = [Fraction(k, d) for k in (-1, 0, 1) for d in (1, 3, 20, 10**10)] + [-7, 7, 1000]
     threshold = certificate.threshold and tidy(certificate.threshold)
     given = (*statement.facts, *beyond(statement, threshold))
-    for part in statement.parts * SAMPLES:
+    for part in statement.parts * (SAMPLES if statement.variables else 1):
         names = sorted(
             part.fact.term.free.union(statement.variables, *(y.free for _, y in part.copies))
         )

@@ -37,7 +37,7 @@ _EXPONENTS = [fmpq(k) for k in (-3, -2, -1, 0, 2, 2, 3, 4, "1/2", "-1/2", "1/3",
 class Trial:
     def __init__(self, seed: str) -> None:
         self.rng = rng = random.Random(seed)
-        self.bits = rng.choice((4, 12, 30, 53, 128))
+        self.bits = rng.choice((2, 4, 12, 30, 53, 128))
         self.at = {x: self.number() for x in NAMES}
         self.point = {x: exact(t) for x, t in self.at.items()}
 
@@ -124,6 +124,11 @@ class Trial:
                 Interval(around(low).lo, around(high).hi)
                 for low, high in (expansion.values(), expansion.slope("x").values())
             )
+        try:  # a form says nothing about whether the term's constants have values
+            for constant in (part for part in subterms(term) if not part.free):
+                value(constant, {})
+        except NoValue:
+            raise Unsure from None
         here = value(term, self.point)
         _assert_within(here, bounds, term)
         step = Fraction(1, 10**60)
