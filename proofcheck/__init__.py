@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .audit.single import bound, prove
     from .claims.claim import Claim
+    from .claims.definitions import define, operator
     from .claims.evaluate import evaluate
     from .claims.experiment import Comparison, Curve, Picture, Plot
     from .claims.hints import split, substitute, use
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
         Phi,
         Phi_inv,
         between,
-        define,
         diff,
         entropy,
         exact,
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
         integral,
         large,
         member,
-        operator,
         piecewise,
         root,
         subs,
@@ -85,6 +84,8 @@ __all__ = [
 _HOMES = {
     "bound": "audit.single",
     "prove": "audit.single",
+    "define": "claims.definitions",
+    "operator": "claims.definitions",
     "evaluate": "claims.evaluate",
     "Comparison": "claims.experiment",
     "Curve": "claims.experiment",

@@ -12,26 +12,21 @@ from .levels import D, beta, h
 sk = load_paper("sk")
 g, z, D_1, D_2 = symbols("g z D_1 D_2")
 
+checks = Lemma("Section 2", "Checks on step 4", id="step-4")
 lemma = Lemma(
     "Section 1",
     "The argument (model-written, not refereed)",
     id="argument",
-    uses=[
-        sk["theorem-2.11"],
-        sk["claim-2.12"],
-        sk["theorem-2.13"],
-        sk["lemma-2.14"],
-        sk["claim-3.3"],
-    ],
-    note="Take shares u₁ < … < uₘ and penalties D₁ > … > Dₘ > 0, where m does not depend on n. Put "
-    "u₀ = 0, Dₘ₊₁ = 0 and ρₖ = Dₖ − Dₖ₊₁. Let Sₖ(z) be the sum of the ⌊uₖn⌋ smallest squares of z, "
-    "and P(z) the sum of the ρₖSₖ(z). The paper has m = 1.",
+    note="Take shares u₁ < … < u₁₆ and penalties D₁ > … > D₁₆ > 0, none of which depends on n. Put "
+    "u₀ = 0, D₁₇ = 0 and ρₖ = Dₖ − Dₖ₊₁. Let Sₖ(z) be the sum of the ⌊uₖn⌋ smallest squares of z, "
+    "and P(z) the sum of the ρₖSₖ(z). The paper has one level.",
 )
 lemma.assumed(
     "step-1",
     "Choose δ′ₖ < 1 − uₖ with KL(1 − uₖ, δ′ₖ) > ln 2, and put θₖ = tanh(βΦ⁻¹((1 + δ′ₖ)/2)). By "
     "Lemma 2.14 at each level, with high probability every state has more than uₖn sites whose "
     "conditional mean exceeds θₖ in size.",
+    uses=[sk["lemma-2.14"]],
 )
 lemma.assumed(
     "step-2",
@@ -44,6 +39,7 @@ lemma.assumed(
     "Theorems 2.11 and 2.13 allow any deterministic shift, so they apply with −P(z). As in (18), "
     "with high probability zᵀ(2βI − J)z + P(z) is, for unit z and up to o(1), at least the mean "
     "of the minimum of β‖g − z‖² + P(z), where g is Gaussian with covariance I/n.",
+    uses=[sk["theorem-2.11"], sk["theorem-2.13"]],
 )
 lemma.assumed(
     "step-4",
@@ -51,25 +47,30 @@ lemma.assumed(
     "is the least weighted sum of the zᵢ² over all orders of the sites. The minima over z and over "
     "orders commute. The first gives the weights h(D) = βD/(β + D) on the gᵢ². Since h increases, "
     "the second puts the largest weight on the smallest square.",
+    uses=[checks],
 )
 lemma.assumed(
     "step-5",
     "That is the sum of (h(Dₖ) − h(Dₖ₊₁))Sₖ(g), with weights that are not negative. The proof of "
     "Claim 2.12 bounds the mean of Sₖ(g) below by m(uₖ) − o(1), where m(u) = πu³/6. So "
     "zᵀ(2βI − J)z ≥ (c − o(1))‖z‖² − P(z), where c is the sum of h(Dₖ)(m(uₖ) − m(uₖ₋₁)).",
+    uses=[sk["claim-2.12"]],
 )
 lemma.assumed(
     "step-6",
     "Claim 3.3 holds for any function of the conditional mean X̄. So in (29) a site with penalty D "
-    "has the coefficient κ(D) = (c − D)(1 − s(2 − s)X̄²) + KX̄². If each exceeds 2ε, the proof "
+    "has the coefficient κ(D) = (c − D)(1 − s(2 − s)X̄²) + K X̄². If each exceeds 2ε, the proof "
     "ends as in the paper: the strict inequalities pay for λ and the terms o(1).",
+    uses=[sk["claim-3.3"]],
 )
-lemma.inequality(
+checks.inequality(
     "one-site",
     *(beta * (g - z) ** 2 + D * z**2, ">=", h(D) * g**2),
     given=[(beta, ">", 0), (D, ">=", 0)],
 )
-lemma.inequality("weights", h(D_1), ">=", h(D_2), given=[(beta, ">", 0), (D_1, ">=", D_2, ">=", 0)])
+checks.inequality(
+    "weights", h(D_1), ">=", h(D_2), given=[(beta, ">", 0), (D_1, ">=", D_2, ">=", 0)]
+)
 
 
 def minimum_by_search():
@@ -85,26 +86,20 @@ def minimum_by_search():
         yield Comparison(f"draw {draw}", float(least), "=", float(weights @ np.sort(g**2)), 1e-12)
 
 
-lemma.experiment(
+checks.experiment(
     "minimum",
     "For n = 5, β = 1/2 and five seeded draws of g, the least value over all 120 orders and "
     "20,000 random z is the minimum that step 4 predicts.",
     minimum_by_search,
 )
 
-conclusion = Lemma(
-    "Section 3",
-    "Theorem 1.5 with the larger ε (conjectural)",
-    id="conclusion",
-    uses=[
-        lemma,
-        levels.lemma,
-        *(sk[id] for id in ("fact-1.2", "proposition-2.7", "lemma-2.8", "lemma-2.9")),
-        *(sk[id] for id in ("theorem-3.1", "lemma-3.2")),
-    ],
-)
+UP_TO_29 = ["fact-1.2", "proposition-2.7", "lemma-2.8", "lemma-2.9", "theorem-3.1", "lemma-3.2"]
+UP_TO_29 += [f"theorem-1.5/{name}" for name in ("two-site", "eq-28", "eq-29")]
+
+conclusion = Lemma("Section 4", "Theorem 1.5 with the larger ε (not established)", id="conclusion")
 conclusion.assumed(
     "larger-epsilon",
-    "If the argument is right, Theorem 1.5 holds for β < 1/2 + ε with this ε. Below 1/2 − ε, the "
-    "paper's first case applies unchanged.",
+    "If the argument is right, and with the paper's own steps in prose up to (29), Theorem 1.5 "
+    "holds for β < 1/2 + ε with this ε. Below 1/2 − ε, the paper's first case applies unchanged.",
+    uses=[lemma, levels.lemma, *(sk[id] for id in UP_TO_29)],
 )

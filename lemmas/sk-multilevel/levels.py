@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from sympy import Rational, log, pi, symbols, tanh
+from sympy import Rational, log, symbols
 
-from proofcheck import KL, Lemma, Phi_inv, between, define, exact, load_paper, parameter, subs
+from proofcheck import KL, Lemma, between, define, load_paper, parameter, subs
 
 constants = load_paper("sk").constants
 K, X, beta, d, s = constants.K, constants.X, constants.beta, constants.d, constants.s
@@ -32,15 +32,13 @@ LEVELS = [
     ("0.587", "0.03821", "0.000382"),
     ("0.647", "0.02329", "0.000141"),
 ]
-shares, quantiles, penalties = (
-    [exact(entry) for entry in column] for column in zip(*LEVELS, strict=True)
-)
+shares, quantiles, penalties = zip(*LEVELS, strict=True)
 
-h = define("h", beta * D / (beta + D), D)
-m = define("m", pi * u**3 / 6, u)
-bands = pairwise([0, *shares])
-c = define("c_16", sum(h(D) * (m(b) - m(a)) for D, (a, b) in zip(penalties, bands, strict=True)))
-threshold = define("theta", tanh(beta * Phi_inv((1 + delta_prime) / 2)))
+h = define("h", "beta*D/(beta + D)", D)
+m = define("m", "pi*u^3/6", u)
+bands = zip(penalties, pairwise(["0", *shares]), strict=True)
+c = define("c", " + ".join(f"h({penalty})*(m({b}) - m({a}))" for penalty, (a, b) in bands))
+threshold = define("theta_k", "tanh(beta*Phi_inv((1 + delta_prime_k)/2))")
 coefficient = define("kappa", (c - D) * (1 - s * (2 - s) * X**2) + K * X**2, D)
 
 
@@ -48,7 +46,7 @@ def increasing(*terms):
     return [(a, "<", b) for a, b in pairwise(terms)]
 
 
-lemma = Lemma("Section 2", "The numeric conditions", id="conditions")
+lemma = Lemma("Section 3", "The numeric conditions", id="conditions")
 lemma.constant("c", subs(c, {beta: least_beta}))
 lemma.claim("order/shares", increasing(0, *shares, 1))
 lemma.claim("order/thresholds", increasing(0, *reversed(quantiles)))

@@ -4,9 +4,10 @@ from proofcheck import Paper
 
 paper = Paper(
     "Audit: a rank-1-perturbed trickledown theorem and the Sherrington–Kirkpatrick model",
-    conclusion="The main theorem survives. Lemmas 4.1 and 5.2, the sum of squares and every "
-    "printed decimal are right, and each error has a local repair. Theorem 1.5 itself is not "
-    "proved here: it also rests on cited theorems and on steps in prose.",
+    conclusion="The main theorem survives. Lemmas 4.1 and 5.2, the sum of squares and the decimals "
+    "of (34) to (39) are right, and each error has a local repair. Theorem 3.1 is proved outright, "
+    "with an explicit threshold that the paper does not give. Theorem 1.5 is not: it also rests on "
+    "cited theorems and on steps in prose.",
     note="The audit was made from an extraction of the paper's text, which lacks the title, the "
     "authors and some of the prose. The title above is a description. Several of the paper's "
     "cross-references are stale, so numbers here are those printed beside each display.",
@@ -23,6 +24,8 @@ paper = Paper(
         "E_1": r"\mathbb{E}[#1]",
         "E_cal_n": r"\mathcal{E}(f)",
         "D_cal_n": r"\mathcal{D}(f)",
+        "J_bar_star": r"\bar{J}^*",
+        "Cov": r"\operatorname{Cov}(#1, #2)",
         "norm_J": r"\lVert J\rVert",
         "f_plus": "h(1)",
         "f_minus": "h(-1)",

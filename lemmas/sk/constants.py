@@ -21,9 +21,9 @@ least_beta = Rational(1, 2) - epsilon
 NEAR_HALF = between(least_beta, beta, Rational(1, 2) + epsilon)
 CONDITION_26 = condition_26(d, s)
 
-K = define("K", 2 * s * (2 - s) * beta - d * beta**2)
-c = define("c", pi * beta * rho * (1 - delta) ** 3 / (exact("6.1") * (beta + rho)))
-delta_bar = define("delta_bar", tanh(beta * Phi_inv((1 + delta_prime) / 2)))
+K = define("K", "2s*(2 - s)*beta - d*beta^2")
+c = define("c", "pi*beta*rho/(6.1(beta + rho))*(1 - delta)^3")
+delta_bar = define("delta_bar", "tanh(beta*Phi_inv((1 + delta_prime)/2))")
 
 # The coefficient of (L_i f)^2 in (33), at a site whose field is small, and at any other.
 small_field = c + (K - c * s * (2 - s)) * X**2

@@ -32,7 +32,7 @@ lemma.inequality(
 lemma.inequality("eq-6/deviation", "2beta*n/(beta*sqrt(2(n - 1))) > sqrt(2n)", given=DOMAIN)
 lemma.big_o("eq-6/union-bound", "2^(n + 1)*exp(-n)", "1/n", given=DOMAIN[1])
 lemma.erratum(
-    "The last event in the proof of (6) has 2n for 2βn.",
+    "The last event in the proof of (6) lacks the factor β.",
     printed=lemma.assumed("eq-6/as-printed", "The union bound is stated for |xᵀJ x| > 2n."),
     repaired=lemma.assumed(
         "eq-6",

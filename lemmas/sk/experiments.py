@@ -63,7 +63,7 @@ def relaxation_time():
         label = f"autocorrelation time at β = {beta}: n = {sizes[-1]} over n = {sizes[-2]}"
         yield Comparison(label, series[-1] / series[-2], "<=", 1, 0.5)
     yield Plot(
-        "The autocorrelation time of v·x levels off as n grows.",
+        "The autocorrelation time of v·x, for one draw of J at each n.",
         "n",
         "sweeps",
         [Curve(f"β = {beta}", sizes, series) for beta, series in times.items()],
@@ -207,7 +207,7 @@ lemma.experiment(
 lemma.experiment(
     "relaxation-time",
     "Near β = 1/2 the slow mode v·x, where v is the top eigenvector of J, relaxes in a number of "
-    f"sweeps that does not grow with n (seed {SEED}): from n = 256 to 1024 it gains at most 50%. "
+    f"sweeps that changes little with n (seed {SEED}): from n = 256 to 1024 it gains at most 50%. "
     "Its variance is within 15% of the mean-field value 1/(1 − β)².",
     relaxation_time,
 )

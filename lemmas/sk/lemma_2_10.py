@@ -16,8 +16,8 @@ lemma = Lemma(
     uses=[cited.sudakov_fernique, claim_2_12.lemma, cited.borell_tis],
 )
 lemma.erratum(
-    "It is stated with (β + ρ)³ below and no δ³ above, and is then false at the first "
-    "basis vector, where its left side is 2β. The proof gives W/6.1, which Section 3 uses.",
+    "Its constant is stated with (β + ρ)³ below, and is then false at the first basis vector. The "
+    "proof gives W/6.1, for W = πβρδ³/(β + ρ), and Section 3 uses that.",
     printed=lemma.inequality(
         "as-printed",
         *(2 * beta, ">=", pi * beta * rho / (exact("6.1") * (beta + rho) ** 3)),

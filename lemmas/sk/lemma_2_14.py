@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement
 
 from sympy import symbols
 
-from proofcheck import Lemma, Phi, between, define, diff
+from proofcheck import Lemma, Phi, between, define, diff, operator
 
 from .three_spins import FOR_THREE_SPINS, PAIRS, SITES, SPINS, H, J, n, x
 
@@ -13,17 +13,15 @@ Q = define("Q", "Phi_inv((1 + delta_prime)/2)")
 LEVEL = between(0, level, 1, strict=True)
 
 
-def covariance(i, k):
-    """The couplings are independent, each of variance beta^2/n."""
-    return beta**2 / n * sum(diff(H[i], J[pair]) * diff(H[k], J[pair]) for pair in PAIRS)
-
-
+# For fields that are linear in the couplings, which are independent and of variance beta^2/n.
+U, V = symbols("U V")
+Cov = operator("Cov", beta**2 / n * sum(diff(U, J[ij]) * diff(V, J[ij]) for ij in PAIRS), U, V)
 entries = list(combinations_with_replacement(SITES, 2))
 
 lemma = Lemma("Lemma 2.14", "Typical large local fields")
 lemma.identity(
     "covariance",
-    [covariance(i, k) for i, k in entries],
+    [Cov[H[i], H[k]] for i, k in entries],
     [beta**2 / n * ((n - 2) * (i == k) + x[i] * x[k]) for i, k in entries],
     given=SPINS,
     note=FOR_THREE_SPINS,
@@ -32,10 +30,10 @@ own_part = beta**2 * (n - 2) / n
 lemma.erratum(
     "In the variance of a local field, the last term lacks its factor β²/n.",
     printed=lemma.identity(
-        "variance/as-printed", covariance(1, 1), own_part + x[1] ** 2, given=SPINS
+        "variance/as-printed", Cov[H[1], H[1]], own_part + x[1] ** 2, given=[*SPINS, "beta > 0"]
     ),
     repaired=lemma.identity(
-        "variance", covariance(1, 1), own_part + beta**2 / n * x[1] ** 2, given=SPINS
+        "variance", Cov[H[1], H[1]], own_part + beta**2 / n * x[1] ** 2, given=SPINS
     ),
     matters=False,
 )

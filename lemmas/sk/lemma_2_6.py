@@ -2,24 +2,22 @@
 
 from itertools import product
 
-from sympy import Abs, Rational, Symbol, symbols
+from sympy import Abs, symbols
 
-from proofcheck import Lemma, define, diff, subs, use
+from proofcheck import Lemma, define, diff, exact, subs, use
 
 from . import lemma_2_5
-from .two_spins import E_0, SMALL_COUPLING, SPIN, X0, Y0, E, J_bar, x, y
+from .two_spins import E_0, SMALL_COUPLING, X0, Y0, E, J_bar, x, y
 
 C, t, t_star = symbols("C t J_bar_star")
 
 
 def any_function(name):
     """Its value at (x, y) = (1, -1) is the variable name_pm, and so on."""
-    letter = {1: "p", -1: "m"}
-    values = (
-        Symbol(f"{name}_{letter[a]}{letter[b]}") * (1 + a * x) / 2 * ((1 + b * y) / 2)
-        for a, b in product(SPIN, SPIN)
-    )
-    return define(name, sum(values))
+    signs = {"p": "+", "m": "-"}
+    states = product(signs, signs)
+    values = (f"{name}_{a}{b}*(1 {signs[a]} x)(1 {signs[b]} y)" for a, b in states)
+    return define(name, f"({' + '.join(values)})/4")
 
 
 # F and its derivative at 0, and its second derivative at the point that Taylor's theorem gives.
@@ -49,13 +47,13 @@ lemma.erratum(
     ),
     matters=False,
 )
-weighted = 4 * norms[0] + 4 * norms[1] + Rational(3, 2) * norms[2]
+weighted = 4 * norms[0] + 4 * norms[1] + exact("1.5") * norms[2]
 remainder = lemma.inequality(
     "remainder", Abs(E[taylor] - first_order), "<=", J_bar**2 * weighted, given=SMALL_COUPLING
 )
 lemma.inequality(
     "eq-17",
-    *(Abs(E[taylor] - first_order), "<=", Rational(19, 2) * C * J_bar**2),
+    *(Abs(E[taylor] - first_order), "<=", exact("9.5") * C * J_bar**2),
     given=[*SMALL_COUPLING, *((norm, "<=", C) for norm in norms)],
     hints=[use(remainder)],
 )

@@ -7,7 +7,7 @@ from proofcheck import Lemma, define
 from . import claim_3_3
 from . import three_spins as three
 from .three_spins import COUPLINGS, FOR_THREE_SPINS, ORDERED_PAIRS, SITES, w
-from .two_spins import ANY_COUPLING, L_X, L_Y, E, J, X_bar, Y_bar, energy, f, s, x, y
+from .two_spins import ANY_COUPLING, L_X, L_Y, SHIFT, E, J, X_bar, Y_bar, energy, f, s, x, y
 
 lemma = Lemma("Lemma 3.2", "The sum of the rank-one terms", uses=[claim_3_3.lemma])
 
@@ -27,7 +27,7 @@ lemma.erratum(
         "as-printed",
         2 * J * E[w_X * w_Y],
         Abs(J) * (energy - s * (2 - s) * D) + B,
-        given=ANY_COUPLING,
+        given=[*ANY_COUPLING, SHIFT],
         note="For n = 2. B is the mean of wᵀ(‖J‖I − J)w.",
     ),
     repaired=lemma.identity(

@@ -39,7 +39,8 @@ lemma = Lemma(
     "The matrix of the local inequality",
     uses=[lemma_2_3.lemma],
     note=f"‖E‖ ≤ {C}(1 + λ²)|J| for 0 < |J| ≤ 1/2, all fields, and d and s in [0, 1]. The claims "
-    "have J̄ in place of J, which is stronger.",
+    "have J̄ in place of J, which is stronger. They are proved from the definitions, without "
+    "Lemma 4.2.",
 )
 tanh_is_smaller = lemma.inequality("coupling", Abs(J_bar), "<=", Abs(J), given=ANY_COUPLING[0])
 lemma.identity(

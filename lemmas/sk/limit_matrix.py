@@ -5,7 +5,7 @@ from sympy import symbols
 from proofcheck import Lemma, between, define, split, use
 
 from .local_form import A0, d, lam, quadratic, squared_length
-from .two_spins import FIELDS, SHIFT, X0, Y0, alpha, beta, gamma, s, sigma_X, sigma_Y
+from .two_spins import FIELDS, SHIFT, X0, Y0, alpha, beta, s, sigma_X, sigma_Y
 
 
 def condition_26(d, s):
@@ -17,16 +17,14 @@ ADMISSIBLE = [*CONDITION_26, (lam, ">", 0)]
 
 U = define("U", X0 * sigma_Y * alpha)
 V = define("V", Y0 * sigma_X * beta)
-G = define("G", gamma - (1 - s) / 2 * (U + V))
+G = define("G", "gamma - (1 - s)/2*(U + V)")
 Squares = define(
     "Squares",
-    d * X0**2 * Y0**2 / 2 * (alpha**2 + beta**2)
-    + (d + s**2 + 2 * s - 1) / 4 * (U - V) ** 2
-    + (d - 2 * s**2) / 4 * (U + V) ** 2
-    + G**2,
+    "d*X_bar_0^2*Y_bar_0^2/2*(alpha^2 + beta^2) + (d + s^2 + 2s - 1)/4*(U - V)^2"
+    " + (d - 2s^2)/4*(U + V)^2 + G^2",
 )
 ridge = lam**2 / 2 * (alpha**2 + beta**2)
-c = define("c_0", 1 / (2 / lam**2 + 1 + (1 - s) ** 2 / lam**2))
+c = define("c_0", "1/(2/lambda^2 + 1 + (1 - s)^2/lambda^2)")
 
 lemma = Lemma("Section 4", "The limit matrix is positive definite", id="limit-matrix")
 ranges = lemma.claim(
@@ -50,7 +48,7 @@ cauchy_schwarz = lemma.inequality(
     "cauchy-schwarz",
     ridge + g**2,
     ">=",
-    c * squared_length([alpha, beta, g + (1 - s) / 2 * (u * alpha + v * beta)]),
+    c * squared_length([alpha, beta, g + (1 - s) * (u * alpha + v * beta) / 2]),
     given=[(lam, ">", 0), SHIFT, between(-1, u, 1), between(-1, v, 1)],
 )
 definite = lemma.inequality(

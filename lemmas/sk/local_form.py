@@ -70,9 +70,9 @@ A = symmetric(
 )
 A0 = symmetric(
     "A_0",
-    a11=(lam**2 + d * X0**2) / 2,
-    a12=-(s**2 + 2 * s - 1) * X0 * Y0 * sigma_X * sigma_Y / 2,
-    a13=-(1 - s) * X0 * sigma_Y / 2,
+    a11="(lambda^2 + d*X_bar_0^2)/2",
+    a12=-X0 * Y0 * sigma_X * sigma_Y * (s**2 + 2 * s - 1) / 2,
+    a13=-X0 * sigma_Y * (1 - s) / 2,
     a33=1,
 )
 # A = diag(J, J, 1) (A_0 + Err) diag(J, J, 1).

@@ -2,7 +2,7 @@
 
 from sympy import Abs, symbols
 
-from proofcheck import Lemma, between, define, operator, total, use
+from proofcheck import Lemma, between, define, operator, use
 
 from . import lemma_2_3, theorem_3_1
 from .local_form import Form
@@ -14,12 +14,10 @@ from .two_spins import (
     L_Y,
     NO_FIELDS,
     SMALL_COUPLING,
-    SPIN,
     SPINS,
     X0,
     Y0,
     E,
-    F,
     J,
     J_bar,
     X_bar,
@@ -33,8 +31,8 @@ from .two_spins import (
     y,
 )
 
-L0_X = operator("L0_X", F - total((1 + X0 * x) / 2 * F, x, SPIN), F)
-L0_Y = operator("L0_Y", F - total((1 + Y0 * y) / 2 * F, y, SPIN), F)
+L0_X = operator("L0_X", "F - sum((1 + X_bar_0*x)/2*F, x in {-1, 1})", "F")
+L0_Y = operator("L0_Y", "F - sum((1 + Y_bar_0*y)/2*F, y in {-1, 1})", "F")
 ZERO_FIELD = [ANY_COUPLING[0], *NO_FIELDS]
 
 lemma = Lemma("Section 1", "The proof overview", id="overview", uses=[lemma_2_3.lemma])

@@ -6,12 +6,12 @@ from proofcheck import Lemma, between, define, exact, subs, use
 
 from . import lemma_2_3, lemma_4_1, limit_matrix
 from .lemma_4_1 import C
-from .limit_matrix import ADMISSIBLE, Squares, c
+from .limit_matrix import ADMISSIBLE, Squares
 from .local_form import SCALED, VECTOR, Err, Form, lam, quadratic, squared_length
 from .two_spins import FIELDS, NO_FIELDS, J_bar, f, phi_X, phi_Y
 
-j = define("j", c / (C * (1 + lam**2)))
-AT_SCALED = dict(zip(VECTOR, SCALED, strict=True))
+j = define("j", limit_matrix.c / C / (1 + lam**2))
+AT_SCALED = dict(zip(VECTOR[:2], SCALED[:2], strict=True))
 
 lemma = Lemma(
     "Theorem 3.1",

@@ -31,7 +31,7 @@ def dot(u, v):
 x = vector("x")
 SPINS = [member(x[i], SPIN) for i in SITES]
 J = symmetric({(i, j): Symbol(f"J_{i}{j}") for i, j in PAIRS})
-H = {i: sum(J[i, j] * x[j] for j in SITES if j != i) for i in SITES}
+H = {i: define(f"H_{i}", sum(J[i, j] * x[j] for j in SITES if j != i)) for i in SITES}
 hamiltonian = define("H_cal", sum(J[i, j] * x[i] * x[j] for i, j in PAIRS))  # half of x'Jx
 
 # By (14), exp(x'Jx/2) is proportional to this weight, with J_bar_ij = tanh J_ij.

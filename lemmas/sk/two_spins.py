@@ -24,7 +24,7 @@ sigma_X = define("sigma_X", sqrt(1 - X0**2))
 sigma_Y = define("sigma_Y", sqrt(1 - Y0**2))
 
 # Lemma 2.3 proves that this is the measure proportional to exp(Jxy + ax + by).
-mu = define("mu", (1 + X0 * x) * (1 + Y0 * y) * (1 + J_bar * x * y) / (4 * (1 + J_bar * X0 * Y0)))
+mu = define("mu", "(1 + X_bar_0*x)(1 + Y_bar_0*y)(1 + J_bar*x*y)/(4(1 + J_bar*X_bar_0*Y_bar_0))")
 mu_0 = define("mu_0", subs(mu, {J_bar: 0}))
 
 E = operator("E", total(mu * F, (x, y), SPIN), F)

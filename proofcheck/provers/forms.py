@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import reduce
 from itertools import combinations_with_replacement
 
-from flint import fmpq_mpoly
+from flint import fmpq, fmpq_mpoly
 
 from proofcheck.kernel.arithmetic import div, factors, mul, power
 from proofcheck.kernel.certificate import Step
@@ -55,18 +55,20 @@ def _scales(contents: dict[tuple[str, str], Term], names: list[str]) -> dict[str
     """For each base of the contents, the powers of it that the variables should take on."""
     powers = {pair: dict(map(base_and_exponent, factors(c))) for pair, c in contents.items()}
     scales = dict.fromkeys(names, ONE)
-    for base in {base for found in powers.values() for base in found if base.free}:
-        order = {pair: found.get(base, num(0).value) for pair, found in powers.items()}
-        diagonal = {x: order[x, x] for x in names if (x, x) in order}
-        if any(k.q != 1 for k in order.values()):
-            # An entry loses its root if exactly one of its two variables takes it on.
-            shifts = {x: order.get((x, names[-1]), 0) for x in names[:-1]}
-            shifts = {x: k - k.floor() for x, k in shifts.items() if k}
-        else:
-            least = min(order.values())
-            shifts = {x: -((k - least) / 2).floor() for x, k in diagonal.items()}
-            if any(k + shifts.get(x, 0) + shifts.get(y, 0) < least for (x, y), k in order.items()):
-                continue
-        for x, shift in shifts.items():
+    for base in dict.fromkeys(base for found in powers.values() for base in found if base.free):
+        orders = {pair: found.get(base, fmpq(0)) for pair, found in powers.items()}
+        for x, shift in _shifts(orders, names).items():
             scales[x] = mul(scales[x], power(base, num(shift)))
     return scales
+
+
+def _shifts(orders: dict[tuple[str, str], fmpq], names: list[str]) -> dict[str, fmpq]:
+    """Powers of a base that free the entries of its root, or level its powers on the diagonal."""
+    if any(k.q != 1 for k in orders.values()):
+        # An entry loses its root if exactly one of its two variables takes it on.
+        last_column = {x: orders.get((x, names[-1]), fmpq(0)) for x in names[:-1]}
+        return {x: k - k.floor() for x, k in last_column.items()}
+    least = min(orders.values())
+    shifts = {x: fmpq(-((orders.get((x, x), least) - least) / 2).floor()) for x in names}
+    no_poles = all(k + shifts[x] + shifts[y] >= least for (x, y), k in orders.items())
+    return shifts if no_poles else {}

@@ -14,7 +14,7 @@ from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.terms import Term, num
 
 from .equations import by_multiple_of_hypothesis
-from .search import Search
+from .search import Search, Solver
 
 
 def by_adding_up(search: Search, goal: Goal) -> Step | None:
@@ -29,7 +29,7 @@ def by_adding_up(search: Search, goal: Goal) -> Step | None:
         rest = sub(rest, found[1])
     if not taken:
         return None
-    solvers = [partial(_left_over, search), *[search.enclosing] * len(taken)]
+    solvers: list[Solver] = [partial(_left_over, search), *[search.enclosing] * len(taken)]
     return search.by(goal, "total", rest, *taken, then=solvers)
 
 
@@ -66,5 +66,5 @@ def _left_over(search: Search, goal: Goal) -> Step | None:
     if not common.free or not others or goal.fact.kind == "=":
         return None
     quotient = add(*(div(part, common) for part in addends(goal.fact.term)))
-    solvers = [search.enclosing, partial(by_adding_up, search)]
+    solvers: list[Solver] = [search.enclosing, partial(by_adding_up, search)]
     return search.by(goal, "product", common, quotient, then=solvers)

@@ -54,3 +54,11 @@ def test_nothing_is_certified_if_another_claim_breaks(tune):
 def test_hopeless_searches_say_why(tune, claim, message):
     ran = tune(f'a = parameter("a", 1)\nlemma.claim("c", {claim})', "--maximize=a")
     assert (ran.status, message in ran.err) == (2, True)
+
+
+def test_the_rows_of_a_table_are_conditions(tune):
+    source = """
+        a = parameter("a", 1)
+        lemma.table("c", "a*k <= b", [(1, 3), (2, 5)], columns=["k", "b"], role="condition")
+    """
+    assert Fraction(tune(source, "--maximize=a").json["parameters"]["a"]) == Fraction("2.5")

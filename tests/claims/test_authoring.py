@@ -54,6 +54,16 @@ def test_text_sees_definitions_but_not_other_variables(write_paper):
     assert load_paper(path)["lemma-1/c"].statement.variables == ("n",)
 
 
+def test_text_in_a_definition_sees_earlier_ones(write_paper):
+    path = write_paper("""
+        eps = parameter("epsilon", "0.1")
+        c = define("c", "2epsilon")
+        E = operator("E", "sum(c*F, y in {-1, 1})", "F")
+        lemma.claim("c", "E[y] < x")
+    """)
+    assert load_paper(path)["lemma-1/c"].statement.variables == ("x",)
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [
