@@ -22,10 +22,13 @@ from .tasks import Fields, check_statement, decided
 _MAX_DOUBLINGS = 64
 
 
-def check_cell(table: Table, column: str, timeout: float, hints: tuple[Hint, ...]) -> Fields:
+def check_cell(
+    table: Table, column: str, timeout: float, hints: tuple[Hint, ...], margins_over_domain: bool
+) -> Fields:
     """`table` holds only the row in question."""
     verdict = None
-    for fields in check_statement(table.cell(0, column), timeout, hints):
+    cell = table.cell(0, column)
+    for fields in check_statement(cell, timeout, hints, margins_over_domain=margins_over_domain):
         verdict = fields.get("verdict", verdict)
         yield fields
     if verdict == Verdict.REFUTED:

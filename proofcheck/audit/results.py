@@ -172,6 +172,14 @@ class TableResult:
     def failing(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.result.verdict != Verdict.PROVED]
 
+    @property
+    def least_margin(self) -> Margin | None:
+        """If every cell is an inequality whose margin is known."""
+        margins = [cell.result.margins for cell in self.cells]
+        if self.rounding or not all(margins):
+            return None
+        return min((margin for own in margins for margin in own), key=lambda m: m.slack.lo)
+
 
 @dataclass(frozen=True)
 class Support:

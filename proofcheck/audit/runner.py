@@ -79,11 +79,12 @@ class Runner:
         if table := claim.table:
             rows = [replace(table, rows=(row,)) for row in table.rows]
             cells = [(rows[row], column) for row, column in _cells(table)]
-            return [Job(check_cell, (*cell, limit, claim.hints), limit) for cell in cells]
+            details = (limit, claim.hints, claim.role == "condition")
+            return [Job(check_cell, (*cell, *details), limit) for cell in cells]
         if claim.kind == Kind.ASSUMED:
             return []
-        details = (claim.expansions, claim.role is not None)
-        args = (claim.statement, limit, claim.hints, constant, *details)
+        has_role = claim.role is not None
+        args = (claim.statement, limit, claim.hints, constant, claim.expansions, has_role)
         return [Job(tasks.check_statement, args, limit)]
 
     def _perform(self, jobs: dict[Claim, list[Job]]) -> dict[Claim, list[Outcome]]:

@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -49,7 +50,9 @@ class _Worker:
         parent = multiprocessing.current_process()
         was_daemon, parent.daemon = parent.daemon, False
         try:
-            self.process.start()
+            # Forking beside threads, as under xdist, risks a deadlock, which the time limit ends.
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                self.process.start()
         finally:
             parent.daemon = was_daemon
             far_end.close()

@@ -167,6 +167,8 @@ def _table(table: TableResult) -> Iterator[str]:
     )
     good = len(table.cells) - len(table.failing)
     yield f"{good} of {plural(len(table.cells), 'cell')} proved{rounding}"
+    if table.least_margin:
+        yield f"least {_margin(table.least_margin, named=False)}"
     for cell in table.failing:
         entries = zip(table.columns, table.rows[cell.row], strict=True)
         row = ", ".join(f"{column} = {entry}" for column, entry in entries)

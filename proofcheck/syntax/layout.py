@@ -3,7 +3,7 @@
 Tidy terms and sympy's expressions have no signs, no fractions and no meaningful order.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from flint import fmpq, fmpz
 
@@ -70,6 +70,28 @@ def arranged_sum(parts: Iterable[Term]) -> Term:
         turn = not is_negative(ordered[1])
         ordered = ordered[turn:] + ordered[:turn]
     return joined("add", ordered)
+
+
+def over_one_denominator(parts: Sequence[Term]) -> Term:
+    """(1 + x)/2, which sympy holds as 1/2 + x/2."""
+    above, below = zip(*map(_fraction, parts), strict=True)
+    if len(set(below)) > 1 or below[0] is ONE or all(map(is_negative, above)):
+        return arranged_sum(parts)
+    return node("div", arranged_sum(above), below[0])
+
+
+def _fraction(term: Term) -> tuple[Term, Term]:
+    """Its numerator and denominator, if that is a number."""
+    if term.op == "num":
+        return num(term.value.p), num(term.value.q)
+    if term.op == "neg":
+        above, below = _fraction(term.args[0])
+        return node("neg", above), below
+    return (
+        (term.args[0], term.args[1])
+        if term.op == "div" and term.args[1].op == "num"
+        else (term, ONE)
+    )
 
 
 def is_negative(term: Term) -> bool:

@@ -13,7 +13,7 @@ from flint import fmpq
 from proofcheck.errors import InputError
 from proofcheck.kernel.terms import MINUS_ONE, ONE, PI, TWO, ZERO, Term, node, num, var
 
-from .layout import arranged_power, arranged_product, arranged_sum
+from .layout import arranged_power, arranged_product, arranged_sum, over_one_denominator
 from .names import ALIASES, FUNCTION_NAMES, RELATION_SIGNS
 from .text import text
 from .text_tokens import text_tokens
@@ -173,7 +173,7 @@ def _compound(expression: Any, args: list[Term]) -> Term:
         return node(RELATION_SIGNS[expression.rel_op], *args)
     match kind:
         case "Add":
-            return arranged_sum(args)
+            return over_one_denominator(args)
         case "Mul":
             return arranged_product(args)
         case "Pow":

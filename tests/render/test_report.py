@@ -62,6 +62,7 @@ def test_it_holds_each_kind_of_evidence(checked):
         "& Arb & $0.110027864438",
         "& mpmath & $0.110027864438",
         "all conditions hold",
+        r"in every row & $\ge 1.00 \cdot 10^{-6}$",
         r"\texttt{lemma-1/shift.json}",
     ):
         assert shown in source

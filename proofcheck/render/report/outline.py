@@ -8,6 +8,7 @@ from proofcheck.audit.certificates import certificate_files
 from proofcheck.audit.decimals import exact_text
 from proofcheck.audit.results import Audit, ClaimResult, ErratumResult, LemmaResult, Series
 from proofcheck.kernel.certificate import Verdict
+from proofcheck.kernel.intervals import Interval
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ZERO, Term, node, num, subterms, var
 from proofcheck.syntax.layout import readable
@@ -85,6 +86,16 @@ class Outline:
     def repaired(self) -> list[str]:
         """The lemmas with an erratum that matters."""
         return [x.id for x in self.audit.lemmas if any(erratum.matters for erratum in x.errata)]
+
+    @property
+    def conditions(self) -> list[tuple[ClaimResult, tuple[Term, ...], Interval]]:
+        """Each inequality that the parameters must meet, with its margin. A table counts as one."""
+        rows: list[tuple[ClaimResult, tuple[Term, ...], Interval]] = []
+        for claim in (claim for claim in self.audit.claims if claim.role == "condition"):
+            rows += [(claim, (margin.relation,), margin.slack) for margin in claim.result.margins]
+            if claim.table and claim.table.least_margin and claim.result.statement:
+                rows.append((claim, claim.result.statement.claims, claim.table.least_margin.slack))
+        return rows
 
     def counts(self, claims: Iterable[ClaimResult]) -> Counter[str]:
         """The printed sides of errata count as `errata` if they came out as expected."""
