@@ -17,6 +17,7 @@ Formula = Callable[..., Term]
 Relations = Callable[..., list[Term]]
 MAX_POLYGAMMA = 8
 MAX_FACTORIAL = 10_000
+MAX_FALLING_FACTORS = 64
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,21 @@ def _factorial(n: Term) -> Term:
     if n.op == "num" and n.value.q == 1 and 0 <= n.value <= MAX_FACTORIAL:
         return num(factorial(int(n.value)))
     return exp(apply("loggamma", add(n, ONE)))
+
+
+def _is_short_product(k: Term) -> bool:
+    return k.op == "num" and k.value.q == 1 and 0 <= k.value <= MAX_FALLING_FACTORS
+
+
+def _binomial(n: Term, k: Term) -> Term:
+    if _is_short_product(k):
+        return div(mul(*(sub(n, num(j)) for j in range(int(k.value)))), _factorial(k))
+    return div(_factorial(n), mul(_factorial(k), _factorial(sub(n, k))))
+
+
+def _binomial_covers(n: Term, k: Term) -> list[Term]:
+    """With a small whole k it is a polynomial in n. That agrees with the quotient of factorials."""
+    return [] if _is_short_product(k) else [_above(u, MINUS_ONE) for u in (n, k, sub(n, k))]
 
 
 def _kl(p: Term, q: Term) -> Term:
@@ -296,11 +312,7 @@ FUNCTIONS: dict[str, Primitive | Shorthand] = {
     ),
     "KL": Shorthand(2, _kl, _kl_needs, lambda p, q: _probability(q)),
     "factorial": Shorthand(1, _factorial, covers=lambda n: [_above(n, MINUS_ONE)]),
-    "binomial": Shorthand(
-        2,
-        lambda n, k: div(_factorial(n), mul(_factorial(k), _factorial(sub(n, k)))),
-        covers=lambda n, k: [_above(u, MINUS_ONE) for u in (n, k, sub(n, k))],
-    ),
+    "binomial": Shorthand(2, _binomial, covers=_binomial_covers),
 }
 PRIMITIVES = {name: f for name, f in FUNCTIONS.items() if isinstance(f, Primitive)}
 

@@ -52,6 +52,8 @@ def _values(body: Term, t: str, where: Interval, region: Region) -> Interval:
 def _quadrature(body: Term, t: str, a: fmpq, b: fmpq, region: Region) -> Interval:
     program = Program([body], frozenset([t]))
     known = [None if t in x.free else _values(x, t, REALS, region).ball() for x in program.leaves]
+    if not all(ball is None or ball.is_finite() for ball in known):
+        return _values(body, t, Interval(a, b), region).times(Interval(b - a, b - a))
     fixed = [acb("nan" if ball is None else ball) for ball in known]
     is_t = [leaf.op == "var" and leaf.name == t for leaf in program.leaves]
 

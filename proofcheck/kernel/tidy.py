@@ -10,7 +10,7 @@ from functools import reduce
 from .arithmetic import add, div, mul, neg, power
 from .errors import Rejected
 from .functions import FUNCTIONS, PIECEWISE, apply, arity
-from .terms import BINDERS, PI, ZERO, Term, memoized, node, substitute
+from .terms import BINDERS, ONE, PI, ZERO, Term, memoized, node, substitute
 
 
 @memoized
@@ -25,10 +25,23 @@ def tidy(term: Term) -> Term:
         return ZERO
     if op == "if" and (covered := _only_branch(term)) is not None:
         return tidy(covered)
+    if op == "add" and (tail := _gaussian_tail(*term.args)) is not None:
+        return tail
     result = rebuild(op, *map(tidy, term.args))
     if op == "root" and result.free:
         raise Rejected("a root must be a constant")
     return result
+
+
+def _gaussian_tail(*addends: Term) -> Term | None:
+    """1 - Phi(u) and 1 - erf(u) as one erfc, so that far out no digits cancel."""
+    if len(addends) != 2 or addends[0] is not ONE or addends[1].op != "neg":
+        return None
+    (whole,) = addends[1].args
+    if whole.op not in ("Phi", "erf") or len(whole.args) != 1:
+        return None
+    u = tidy(whole.args[0])
+    return apply("Phi", neg(u)) if whole.op == "Phi" else apply("erfc", u)
 
 
 def _only_branch(term: Term) -> Term | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from proofcheck.kernel.arithmetic import add, div, mul, neg, sub
 from proofcheck.kernel.certificate import Step
-from proofcheck.kernel.goals import Fact, Goal, integrality
+from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import ZERO, num, var
@@ -35,24 +35,6 @@ def by_elimination(search: Search, goal: Goal) -> Step | None:
             unsettled = [v for v in options if not where.proves(Fact(sub(var(x), v), "!="))]
             if len(options) > 1 and unsettled and x in goal.fact.term.free:
                 return search.by(goal, "split", Fact(sub(var(x), unsettled[0]), "="))
-    return None
-
-
-def by_integer_cases(search: Search, goal: Goal) -> Step | None:
-    """Halve the range of an integer variable; far enough out, the real statement may hold."""
-    where = region(goal.given)
-    for x in sorted(goal.fact.term.free):
-        if integrality(var(x)) in goal.given:
-            values = where.enclose(var(x))
-            if values.bounded:
-                cut = ((values.lo + values.hi) / 2).floor()
-            elif values.has(-1) and values.has(1):
-                cut = 0
-            elif (start := values.magnitude().lo) < search.budget(16):
-                cut = (2 * start + 1) * (1 if values.lo >= 0 else -1)
-            else:
-                continue
-            return search.by(goal, "split", Fact(sub(num(cut), var(x)), ">="))
     return None
 
 

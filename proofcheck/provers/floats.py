@@ -18,7 +18,7 @@ from . import probes
 Array = np.ndarray[Any, np.dtype[np.float64]]
 _ROUNDING = 4e-16
 _RENAMED = {"min": "minimum", "max": "maximum", "pow": "power", "mul": "multiply"}
-_SPECIAL = {"erfinv": "erfinv", "loggamma": "gammaln"}
+_SPECIAL = {"erf": "erf", "erfc": "erfc", "erfinv": "erfinv", "loggamma": "gammaln"}
 _HERMITE_NODES, _LEGENDRE_NODES = 120, 80
 
 
@@ -27,17 +27,21 @@ def _function(op: str) -> Callable[..., Any]:
         return lambda guard, a, b: np.where(guard >= 0, a, np.where(guard < 0, b, np.nan))
     if op == "xlogx":
         return lambda x: np.where(x == 0, 0.0, x * np.log(x))
-    if op in ("erf", "erfc"):  # scipy takes longer to import than most searches take
-        return np.vectorize(getattr(math, op), otypes=[float])
     if op in _SPECIAL:
-        import scipy.special
-
-        return getattr(scipy.special, _SPECIAL[op])  # type: ignore[no-any-return]
+        return partial(_special, op)
     if op in ("add", "mul"):
         return lambda *args: reduce(getattr(np, _RENAMED.get(op, op)), args)
     return getattr(np, _RENAMED.get(op, op), None) or np.vectorize(
         lambda x: float(PRIMITIVES[op].evaluate(arb(x))), otypes=[float]
     )
+
+
+def _special(op: str, x: Array) -> Any:
+    if op in ("erf", "erfc") and np.size(x) < 10_000:  # quicker than importing scipy
+        return np.vectorize(getattr(math, op), otypes=[float])(x)
+    import scipy.special
+
+    return getattr(scipy.special, _SPECIAL[op])(x)
 
 
 def _quadrature(term: Term, names: Sequence[str]) -> Callable[..., Array]:

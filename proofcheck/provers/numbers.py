@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq, fmpz_mat
 
 from proofcheck.kernel.arithmetic import add, div, mul, neg, power, sqrt
 from proofcheck.kernel.derivative import derivative
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.functions import exp, log
 from proofcheck.kernel.intervals import around
 from proofcheck.kernel.terms import PI, Term, num
@@ -19,7 +20,10 @@ _PLAIN_DENOMINATOR = 100
 
 
 def exact(number: float | arb) -> fmpq:
-    return around(arb(number).mid()).lo
+    values = around(arb(number).mid())
+    if not values.bounded:
+        raise Rejected("a number is too large to write out")
+    return values.lo
 
 
 def simplest(lo: fmpq, hi: fmpq) -> fmpq:

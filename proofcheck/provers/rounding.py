@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from proofcheck.kernel.arithmetic import add
+from proofcheck.kernel.functions import apply
 from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.intervals import INF
-from proofcheck.kernel.terms import Term, num
+from proofcheck.kernel.terms import ONE, Term, num
 from proofcheck.kernel.tidy import at
 
 from . import probes
@@ -15,6 +16,7 @@ from .chart import Coordinate, chart
 from .numbers import exact, readable
 
 Point = dict[str, Term]
+_TOO_LONG = 1e100  # to be written in digits
 
 
 def nearby(coordinate: Coordinate, earlier: Point, x: fmpq, tolerance: fmpq) -> Term:
@@ -51,6 +53,10 @@ def plainest_point(given: tuple[Fact, ...], names: frozenset[str]) -> Point:
         if lo is not None and hi is not None:
             inner = (lo + hi) / 2
         else:
-            inner = lo + 1 if lo is not None else hi - 1 if hi is not None else 1
-        point[coordinate.name] = nearby(coordinate, point, exact(inner), fmpq(1, 100))
+            inner = lo + 1 if lo is not None else hi - 1 if hi is not None else arb(1)
+        if coordinate.lows and not inner < _TOO_LONG:
+            past = add(at(coordinate.lows[0].term, point), ONE)
+            point[coordinate.name] = apply("floor", past) if coordinate.is_integer else past
+        else:
+            point[coordinate.name] = nearby(coordinate, point, exact(inner), fmpq(1, 100))
     return point

@@ -84,7 +84,7 @@ class Search:
         self._limits.append(self.work + share)
         try:
             return attempt()
-        except (Rejected, TooLarge, _OutOfWork):
+        except (Rejected, TooLarge, _OutOfWork, ArithmeticError):
             return None
         finally:
             self._limits.pop()

@@ -72,6 +72,8 @@ def _pivots(goal: Goal, x: str) -> Iterator[Term]:
         )
 
     def simplifies(factor: Term) -> bool:
+        if probes.has_integral(top):
+            return x in factor.free and probes.has_integral(factor)
         return moves(factor) and base_and_exponent(factor)[0].op not in (
             "exp",
             "sin",

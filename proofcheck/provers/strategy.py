@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import SIGNS, Goal
 
+from .antiderivatives import by_antiderivative
 from .boxes import few_boxes, many_boxes, may_have_room
 from .branches import by_branches, by_floor, by_settled_branches
 from .clearing import by_clearing
 from .constants import by_exact_zero, by_false_hypothesis, by_precision
+from .edges import by_edges
 from .equations import (
     by_contradiction,
     by_elimination,
     by_hypotheses,
     by_identity,
-    by_integer_cases,
     by_multiple_of_hypothesis,
     by_two_sides,
 )
@@ -30,6 +31,7 @@ from .factoring import (
     by_squaring,
     by_written_factors,
 )
+from .integers import by_enumeration, by_integer_cases
 from .inverses import by_common_argument, by_inner_bound, by_known_bounds, by_quantile
 from .polynomials import by_bernstein, is_polynomial
 from .remainders import by_remainders
@@ -41,6 +43,7 @@ from .squares import by_squares
 from .substitutions import (
     by_change_of_variables,
     by_exponentiating,
+    by_forgetting,
     by_logarithms,
     by_reflection,
     by_relaxation,
@@ -48,17 +51,19 @@ from .substitutions import (
 )
 from .tails import by_tail
 from .tight import around_stall, in_one_variable
-from .xlogx import by_zero_of_xlogx
 
 _NUMBERS = (by_identity, by_precision, by_false_hypothesis, by_exact_zero)
 _FIRST = (
     *_NUMBERS,
+    by_enumeration,
     by_elimination,
     by_settled_branches,
     by_multiple_of_hypothesis,
     by_written_factors,
+    by_forgetting,
+    by_antiderivative,
 )
-_CASES = (by_branches, by_floor, by_zero_of_xlogx)
+_CASES = (by_branches, by_floor, by_edges)
 _LAST = (by_hypotheses, by_integer_cases, by_contradiction)
 _BRANCHING = ("abs", "min", "max", "if", "floor")
 
@@ -69,6 +74,7 @@ def tactics(search: Search, goal: Goal) -> tuple[Tactic, ...]:
     if not goal.fact.term.free:
         return (
             *_NUMBERS,
+            by_antiderivative,
             by_reflection,
             by_multiple_of_hypothesis,
             by_hypotheses,
@@ -105,7 +111,7 @@ def _by_shape(search: Search, goal: Goal) -> tuple[Tactic, ...]:
     )
     rewriting = (by_denominators, by_signs_of_parts)
     last = (by_remainders, by_factors, by_squaring, by_relaxation)
-    unwrapping = (by_zero_of_xlogx, by_quantile, by_known_bounds, by_common_argument, by_outer_root)
+    unwrapping = (by_edges, by_quantile, by_known_bounds, by_common_argument, by_outer_root)
     main = (by_logarithms, slope, *boxes) if len(term.free) > 1 else (slope, *boxes, by_logarithms)
     rest = (*simplifying, *unwrapping, *main, *rewriting, *last)
     return (*direct, few_boxes, by_tail, *_room_first(search, goal, rest))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import permutations
 from math import lcm
 
 from flint import fmpq
@@ -43,6 +42,17 @@ def within(term: Term, values: Interval) -> list[Fact]:
     lo, hi, lo_open, hi_open = values
     low = [Fact(sub(term, num(lo)), ">" if lo_open else ">=")] if lo is not MINUS_INF else []
     return low + ([Fact(sub(num(hi), term), ">" if hi_open else ">=")] if hi is not INF else [])
+
+
+def by_forgetting(search: Search, goal: Goal) -> Step | None:
+    """Drop the variables that only the hypotheses mention, and keep the ranges that they imply."""
+    names, where = goal.fact.term.free, region(goal.given)
+    own = tuple(fact for fact in goal.given if fact.term.free <= names)
+    if all(fact in own or fact.term.free.isdisjoint(names) for fact in goal.given):
+        return None
+    ranges = (f for x in sorted(names) for f in within(var(x), where.enclose(var(x)).shortened(40)))
+    implied = (fact for fact in ranges if not region(own).proves(fact))
+    return search.generalizing(goal, Goal(own, goal.fact).assuming(*implied), {})
 
 
 def by_change_of_variables(search: Search, goal: Goal) -> Step | None:
@@ -91,7 +101,7 @@ def by_reflection(search: Search, goal: Goal) -> Step | None:
 
     def reflected(part: Term) -> Term:
         if part.op not in ("erf", "erfc"):
-            return _as_complement(part)
+            return part
         u, values = part.args[0], where.enclose(part.args[0])
         if values.hi <= 0 and values.lo < -4:
             return (
@@ -107,17 +117,6 @@ def by_reflection(search: Search, goal: Goal) -> Step | None:
         return None
     is_bounded = all(where.enclose(var(x)).bounded for x in term.free)
     return search.rewriting(goal, term if is_bounded else multiplied_out(term))
-
-
-def _as_complement(part: Term) -> Term:
-    """2 - erfc(u) as erfc(-u), and the like, where the sign of u is not known."""
-    if part.op == "add" and len(part.args) == 2:
-        for offset, (c, tail) in ((a, split_coefficient(b)) for a, b in permutations(part.args)):
-            if tail.op == "erfc" and offset is num(-2 * c):
-                return mul(num(-c), apply("erfc", neg(tail.args[0])))
-            if tail.op == "erf" and offset is num(-c):
-                return mul(num(-c), apply("erfc", tail.args[0]))
-    return part
 
 
 def by_logarithms(search: Search, goal: Goal) -> Step | None:
@@ -140,7 +139,8 @@ def by_logarithms(search: Search, goal: Goal) -> Step | None:
         groups[0] if len(groups) == 1 else (ONE, add(*(mul(*group) for group in groups)))
         for groups in sides.values()
     )
-    if key_a is ONE and key_b is ONE:
+    has_logarithm = any(part.op == "log" for c in (a, b) for part in transcendental_parts(c))
+    if (key_a is ONE and key_b is ONE) or (has_logarithm and len(term.free) > 1):
         return None
     u, v = (add(log(c), *map(_logarithm, factors(key))) for key, c in ((key_a, a), (key_b, b)))
     signs = [Fact(a, ">"), Fact(b, ">")]

@@ -22,6 +22,7 @@ from . import probes
 from .boxes import cut_point, many_boxes, stalling_point
 from .chart import bound_from, chart, ends, side_conditions, variable_range
 from .dominance import near_singular_end
+from .edges import by_edges
 from .ends import End, Ladder, both_ends, is_difficult, is_smooth
 from .factoring import by_denominators
 from .numbers import closed_forms, polished
@@ -29,7 +30,6 @@ from .search import Search
 from .shapes import as_quotient
 from .slopes import near_end, pivots
 from .valleys import valley_floors
-from .xlogx import by_zero_of_xlogx
 
 _MAX_VARIABLES = 4
 
@@ -63,7 +63,8 @@ def _at_face(search: Search, goal: Goal, end: End) -> Step | None:
     attempts = [partial(near_end, pivot=ONE)]
     if not is_smooth(search, goal, end):
         divisors = pivots(goal, end.x)[: 2 + search.effort]
-        attempts = [near_singular_end, *(partial(near_end, pivot=p) for p in divisors), *attempts]
+        attempts = [*(partial(near_end, pivot=p) for p in divisors), *attempts]
+        attempts[:0] = [] if probes.has_integral(goal.fact.term) else [partial(near_singular_end)]
     for attempt in attempts:
         if proof := search.trying(partial(attempt, search, goal, ladder)):
             return proof
@@ -87,7 +88,7 @@ def around_stall(search: Search, goal: Goal) -> Step | None:
         if is_difficult(search, goal, end) and not _has_room(search, goal, end):
             if not end.side:
                 return _split_at(search, goal, end)
-            return by_zero_of_xlogx(search, goal) or _at_face(search, goal, end)
+            return by_edges(search, goal) or _at_face(search, goal, end)
     for x in names if len(names) > 1 else ():
         for floor in valley_floors(goal, x, derivative(term, x), search.probes(goal)):
             if floor.free and is_difficult(search, goal, End(x, floor, 0)):

@@ -11,9 +11,10 @@ from flint import arb, ctx, fmpq
 from proofcheck.kernel.arithmetic import add, addends, mul
 from proofcheck.kernel.derivative import derivative
 from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.functions import exp
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.region import region
-from proofcheck.kernel.terms import Term, node, num, subterms, var
+from proofcheck.kernel.terms import ZERO, Term, node, num, subterms, var
 from proofcheck.kernel.tidy import at
 
 from . import probes
@@ -21,12 +22,14 @@ from .chart import solved
 from .floats import Array, Floats
 from .landscape import Landscape
 from .numbers import closed_forms, exact, polished, readable
-from .rounding import nearby
+from .rounding import nearby, plainest_point
 from .search import Search
 
 Point = dict[str, Term]
 _TOLERANCES = (0.3, 0.03, 3e-3, 3e-4, 1e-5, 1e-7, 1e-10, 1e-13, 1e-16)
 _NUDGES = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 30, 60, 150)
+_TINY = [ZERO, *(num(fmpq(1, 10**digits)) for digits in (2, 4, 20, 100, 1000, 5000))]
+_HUGE = [*(num(10**digits) for digits in (2, 4, 20, 100, 1000, 5000)), exp(num(10**5))]
 
 
 class Hunt:
@@ -67,14 +70,16 @@ class Hunt:
 
     def _thorough(self) -> Iterator[Point]:
         effort, names = self.search.effort, self.landscape.names
+        is_cheap = not probes.has_integral(self.goal.fact.term)
         yield from self._rounded(self._stalls(), _TOLERANCES)
+        samples = (2000 if is_cheap else 200) * 3**effort
         ends = [
-            self.landscape.minima(objective, 2000 * 3**effort, 8, 30 * (effort + 1))[0][:, :4]
+            self.landscape.minima(objective, samples, 8, 30 * (effort + 1))[0][:, :4]
             for objective in (self._absolute, self._relative)
         ]
         for found in ends:
             yield from self._rounded(found, _TOLERANCES)
-        if self.goal.fact.kind != "=" and not probes.has_integral(self.goal.fact.term):
+        if self.goal.fact.kind != "=" and is_cheap:
             for start in self._rounded(np.hstack([*ends, self._stalls()]), [1e-2, 1e-9]):
                 for x in sorted(self.goal.fact.term.free) if len(names) <= 3 else ():
                     yield from self._special_along(start, x)
@@ -86,9 +91,9 @@ class Hunt:
             *self._rounded(ends[0], [1e-3]),
         ]
         yield from centres
-        for centre in list({tuple(c.values()): c for c in centres}.values()):
+        for centre in {tuple(c.values()): c for c in centres}.values() if is_cheap else ():
             yield from self._nudged(centre)
-        yield from self._towards_open_ends()
+        yield from self._at_extremes()
 
     def _stalls(self) -> Array:
         names = self.landscape.names
@@ -174,23 +179,33 @@ class Hunt:
                 step = num(fmpq(1, 10**digits))
                 yield {x: add(term, mul(num(move.get(x, 0)), step)) for x, term in centre.items()}
 
-    def _towards_open_ends(self) -> Iterator[Point]:
-        simple = self.landscape.simple_points(100)
-        for start in self._rounded(simple[:, :2], [1e-13]):
-            for coordinate, digits in product(
-                self.landscape.coordinates, (2, 4, 20, 100, 1000, 5000)
-            ):
-                tiny, huge = num(fmpq(1, 10**digits)), num(10**digits)
-                for side, bounds in ((1, coordinate.lows), (-1, coordinate.highs)):
-                    ends = [add(at(b.term, start), mul(num(side), tiny)) for b in bounds]
-                    yield from (
-                        {**start, coordinate.name: x} for x in ends or [mul(num(-side), huge)]
-                    )
+    def _at_extremes(self) -> Iterator[Point]:
+        """Nearer to an end, or further out, than floats can go."""
+        simple = self._rounded(self.landscape.simple_points(100)[:, :2], [1e-13])
+        starts = [*simple] or [plainest_point(self.goal.given, frozenset(self.landscape.names))]
+        for start, coordinate in product(starts, self.landscape.coordinates):
+            for side, bounds in ((1, coordinate.lows), (-1, coordinate.highs)):
+                ends = [
+                    add(at(bound.term, start), mul(num(side), step))
+                    for bound, step in product(bounds, _TINY)
+                ]
+                for x in ends or [mul(num(-side), size) for size in _HUGE]:
+                    yield {**start, coordinate.name: x}
+
+    def _breaks_in_floats(self, point: probes.Point) -> bool:
+        """For terms that are too costly to enclose on a mere suspicion, or very far out."""
+        x = np.array([[float(point[name])] for name in self.landscape.names])
+        (margin,), (error,) = self._margins(x) if len(x) else ([-1.0], [0.0])
+        slack = -error - 1e-13 if self.goal.fact.kind in ("=", ">=") else error + 1e-13
+        return bool(margin <= slack and abs(x).max(initial=0) < 1e3)
 
     def _may_break(self, point: Point) -> bool:
         """A cheap filter: no hypothesis is seen to fail, and the fact is not seen to hold."""
         term, kind = self.goal.fact
-        value = probes.value(term, {x: probes.value(point[x], {}) for x in term.free})
+        numbers = {x: probes.value(value, {}) for x, value in point.items()}
+        if probes.has_integral(term) and not self._breaks_in_floats(numbers):
+            return False
+        value = probes.value(term, numbers)
         if value.is_finite() and probes.sign(value) and not probes.violates(value, kind):
             return False
         try:
