@@ -58,7 +58,7 @@ def cut_point(interval: Interval) -> fmpq:
         return 2 * lo + 1 if lo < 64 else lo * lo
     if 0 <= 64 * lo < hi and (lo or hi > 64):
         return fmpq(2) ** ((_scale(lo or fmpq(1)) + _scale(hi)) // 2)
-    middle = (lo + hi) / 2
+    middle: fmpq = (lo + hi) / 2
     if middle.height_bits() < 100:
         return middle
     return simplest((9 * middle + lo) / 10, (9 * middle + hi) / 10)
@@ -121,7 +121,8 @@ class _Tree:
 
     def _visit(self, node: _Node) -> None:
         tests, cell = self.tests, node.cell
-        own, held = tests.expand(self.term, cell), ()
+        own = tests.expand(self.term, cell)
+        held: tuple[Term, ...] = ()
         if own is None and (held := self._rough_parts(cell)):
             own = tests.expand_around(cell, held)
         if tests.bounds(own):
@@ -178,7 +179,8 @@ class _Tree:
         return far or node.depth > _DEPTH_PER_VARIABLE * len(self.names)
 
     def _is_tight_open_end(self, cell: Cell, x: str, upper: int) -> bool:
-        return self.goal.fact.kind == ">" and cell.box[x][2 + upper] and self.visits < 8
+        is_open = cell.box[x].hi_open if upper else cell.box[x].lo_open
+        return self.goal.fact.kind == ">" and is_open and self.visits < 8
 
     @cached_property
     def _every_part(self) -> tuple[list[Term], Program]:
@@ -196,7 +198,8 @@ class _Tree:
             cell.box[t.name].ball() if t.free else probes.value(t, {}) for t in program.leaves
         ]
         rough = {part for part, x in zip(parts, program(leaves), strict=True) if not x.is_finite()}
-        where, found = self.tests.within(cell), {}
+        where = self.tests.within(cell)
+        found: dict[Term, None] = {}
 
         def visit(part: Term) -> None:
             inner = [arg for arg in part.args if arg in rough]

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.arithmetic import (
-    mul,
-    neg,
-    sub,
-)
+from functools import partial
+
+from proofcheck.kernel.arithmetic import mul, neg, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.errors import Empty
 from proofcheck.kernel.goals import Fact, Goal
@@ -72,25 +70,26 @@ def by_branches(search: Search, goal: Goal) -> Step | None:
     where = region(goal.given)
     parts = [part for part in open_subterms(term) if part.op in _CHOOSING and part.free]
     # The guard of an outer case may be what gives an inner one its value.
-    parts.sort(key=lambda part: (part.op != "if", -part.depth if part.op == "if" else size(part)))
-    for part in parts[:1]:
-        guard, *values = _branches(part)
-        if _settled_if_possible(part, where) is not part:
-            return None
-        if sign := search.sign(goal, guard):
-            known = Fact(mul(num(sign), guard), ">" if part.op == "if" and sign < 0 else ">=")
-            if proof := search.having(goal, [known], search.solve):
-                return proof
-        cases = [Fact(replaced(term, {part: value}), kind) for value in values]
-        if kind in (">=", ">") and not any(search.probes(goal).against(case) for case in cases):
-            # Both forms hold everywhere, so no awkward side condition is needed.
-            finish = [lambda g, c=case: search.rewriting(g, c.term) for case in cases]
-            if proof := search.having_each(
-                goal, cases, lambda g: search.by(g, "split", Fact(guard, ">="), then=finish)
-            ):
-                return proof
-        return search.by(goal, "split", Fact(_simplest_factor(goal, guard), ">="))
-    return None
+    part = min(
+        parts,
+        key=lambda part: (0, -part.depth) if part.op == "if" else (1, size(part)),
+        default=None,
+    )
+    if part is None or _settled_if_possible(part, where) is not part:
+        return None
+    guard, *values = _branches(part)
+    if sign := search.sign(goal, guard):
+        known = Fact(mul(num(sign), guard), ">" if part.op == "if" and sign < 0 else ">=")
+        if proof := search.having(goal, [known], search.solve):
+            return proof
+    cases = [Fact(replaced(term, {part: value}), kind) for value in values]
+    if kind in (">=", ">") and not any(search.probes(goal).against(case) for case in cases):
+        # Both forms hold everywhere, so no awkward side condition is needed.
+        finish = [partial(search.rewriting, term=case.term) for case in cases]
+        either = lambda g: search.by(g, "split", Fact(guard, ">="), then=finish)  # noqa: E731
+        if proof := search.having_each(goal, cases, either):
+            return proof
+    return search.by(goal, "split", Fact(_simplest_factor(goal, guard), ">="))
 
 
 def _simplest_factor(goal: Goal, guard: Term) -> Term:

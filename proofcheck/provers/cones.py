@@ -1,4 +1,4 @@
-"""Ordering non-negative quantities and passing to their differences, until no coefficient is negative.
+"""Ordering non-negative quantities and taking differences, until no coefficient is negative.
 
 Linear hypotheses span a cone. Asking which of two coordinates is larger cuts it in two, and the
 cuts run through the simple rational points and planes on which equality tends to hold.
@@ -7,6 +7,7 @@ cuts run through the simple rational points and planes on which equality tends t
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import Term
 
 from .search import Search
-from .systems import Constraint, System, as_system, exponents, ring, spelled, unmetered
+from .systems import Constraint, System, as_system, exponents, ring, spelled
 
 _MAX_ATOMS = 7
 _MAX_CONES = 24
@@ -78,7 +79,7 @@ def by_ordering(search: Search, goal: Goal) -> Step | None:
     allowance = [min(search.budget(4000), _MAX_MONOMIALS)]
     for cone in islice(_cones(system, linear, even), _MAX_CONES):
         if tree := _divided(search, cone, goal.fact.kind == ">", allowance, 0):
-            return _proof(unmetered(search), goal, tree)
+            return search.unmetered(partial(_proof, search, goal, tree))
     return None
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofcheck.kernel.arithmetic import add, div, mul, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.functions import apply
@@ -30,19 +32,13 @@ def by_precision(search: Search, goal: Goal) -> Step | None:
 
 
 def by_false_hypothesis(search: Search, goal: Goal) -> Step | None:
-    for fact in goal.given:
-        if (
-            not fact.term.free
-            and not region().proves(fact)
-            and probes.vanishes(probes.value(fact.term, {}))
-        ):
-            if fact.kind in (">", "!="):
-                others = tuple(other for other in goal.given if other != fact)
-                zero = Fact(fact.term, "=")
-                if search.solve(Goal(others, zero)):
-                    return search.by(
-                        goal, "have", zero, then=[lambda g: search.by(g, "identity"), search.solve]
-                    )
+    """A hypothesis says that a number is not zero, and it is."""
+    for term, kind in goal.given:
+        doubtful = kind in (">", "!=") and not term.free and not region().proves(Fact(term, kind))
+        if doubtful and probes.vanishes(probes.value(term, {})):
+            identity = partial(search.by, rule="identity")
+            if proof := search.by(goal, "have", Fact(term, "="), then=[identity, search.solve]):
+                return proof
     return None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from proofcheck.errors import InputError
 from proofcheck.kernel.certificate import Certificate, Verdict
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.judge import judge
@@ -53,7 +54,8 @@ class Decision(NamedTuple):
             return ("asymptotics along a path" if self.certificate.is_path else "exact evaluation",)
         rules = {step.rule for proof in self.certificate.steps for step in proof.walk()}
         names = tuple(dict.fromkeys(name for rule, name in _METHODS.items() if rule in rules))
-        return names or ("interval arithmetic",)
+        is_identity = all(part.relation.op == "=" for part in self.certificate.statement.parts)
+        return names or ("exact algebra" if is_identity else "interval arithmetic",)
 
 
 def decide(
@@ -75,6 +77,10 @@ def decide(
         reason = "no method applies"
     except OutOfTime:
         reason = f"not decided in {round(timeout, 1):g} s"
+    except InputError:
+        raise
+    except Rejected as obstacle:
+        reason = str(obstacle)
     return Decision(Verdict.UNKNOWN, stuck=_stuck(search, statement, reason))
 
 

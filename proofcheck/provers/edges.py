@@ -1,4 +1,4 @@
-"""Taking apart the edges of a domain, on which xlogx or a power with a variable exponent meets 0."""
+"""The edges of a domain, on which xlogx or a power with a variable exponent meets zero."""
 
 from __future__ import annotations
 

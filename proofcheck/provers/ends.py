@@ -47,7 +47,7 @@ def both_ends(goal: Goal, x: str) -> list[End]:
     return [
         End(x, point, side)
         for side in (1, -1)
-        for point in [bound.term for bound in ends(goal.given, x, side)] or [None]
+        for point in tuple(bound.term for bound in ends(goal.given, x, side)) or (None,)
     ]
 
 

@@ -75,7 +75,7 @@ def by_written_factors(search: Search, goal: Goal) -> Step | None:
     """A product or a power, through the signs of its bases."""
     term, kind = goal.fact
     pieces = [base_and_exponent(factor) for factor in factors(term) if factor.op != "num"]
-    if kind == "=" or pieces == [(term, 1)] or (len(pieces) == 1 and pieces[0][1] == 1):
+    if kind == "=" or (len(pieces) == 1 and pieces[0][1] == 1):
         return None
     return _by_signs(search, goal, split_coefficient(term)[0], pieces)
 

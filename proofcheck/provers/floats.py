@@ -15,7 +15,7 @@ from proofcheck.kernel.terms import BINDERS, Term
 
 from . import probes
 
-Array = np.ndarray[Any, np.dtype[np.float64]]
+Array = np.ndarray[Any, np.dtype[Any]]
 _ROUNDING = 4e-16
 _RENAMED = {"min": "minimum", "max": "maximum", "pow": "power", "mul": "multiply"}
 _SPECIAL = {"erf": "erf", "erfc": "erfc", "erfinv": "erfinv", "loggamma": "gammaln"}
@@ -56,7 +56,7 @@ def _quadrature(term: Term, names: Sequence[str]) -> Callable[..., Array]:
         a, b = limits(*arrays) if ends else (np.array(-1.0), np.array(1.0))
         t = ((a + b) / 2)[..., None] + ((b - a) / 2)[..., None] * nodes
         (values,) = inner(*(np.asarray(array)[..., None] for array in arrays), t)
-        return values @ weights * ((b - a) / 2 if ends else (2 * np.pi) ** -0.5)  # type: ignore[no-any-return]
+        return values @ weights * ((b - a) / 2 if ends else (2 * np.pi) ** -0.5)
 
     return integrate
 

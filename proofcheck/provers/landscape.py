@@ -18,6 +18,7 @@ Objective = Callable[..., Array]
 _SIMPLE = (0.0, 1.0, -1.0, 2.0, 0.5, -2.0, -0.5, 3.0, 1 / 3, 0.25, 10.0, 0.1, -10.0)
 _FAR = 700.0  # exp of this is still a float
 _MUTANTS = 48
+_STRIDE = 7919  # scatters positions over the members of a finite set
 
 
 class Landscape:
@@ -42,14 +43,9 @@ class Landscape:
                 found = iter(limits(*x[:k]))
                 lows, highs = list(islice(found, len(c.lows))), list(islice(found, len(c.highs)))
                 if c.values:
-                    pick = (np.nan_to_num(z[k], posinf=1, neginf=0) * 7919 % len(c.values)).astype(
-                        int
-                    )
-                    x[k] = (
-                        np.choose(pick, list(found), mode="clip")
-                        if len(c.values) < 32
-                        else np.array(list(found))[pick]
-                    )
+                    pick = np.nan_to_num(z[k], posinf=1, neginf=0) * _STRIDE % len(c.values)
+                    options = np.array(np.broadcast_arrays(*found, pick))
+                    x[k] = options[pick.astype(int), np.arange(len(pick))]
                 else:
                     x[k] = choose(
                         k, np.max(lows, 0) if lows else None, np.min(highs, 0) if highs else None
@@ -64,7 +60,8 @@ class Landscape:
                 return np.where(
                     z[k] < 0, lo + (hi - lo) * (size / (1 + size)), hi - (hi - lo) / (1 + size)
                 )
-            return lo + size if lo is not None else hi - size if hi is not None else np.sinh(z[k])
+            one_sided = lo + size if lo is not None else None if hi is None else hi - size
+            return np.asarray(np.sinh(z[k]) if one_sided is None else one_sided)
 
         return self._place(stretched, z)
 
@@ -88,7 +85,7 @@ class Landscape:
                 [picks[k] == 3, picks[k] == 4, picks[k] == 5], [low, high, inner], plain
             )
 
-        x = self._place(picked, picks / 7919 + 1e-9)
+        x = self._place(picked, picks / _STRIDE + 1e-9)
         return x[:, self.feasible(x)]
 
     def scattered(self, count: int) -> Array:
@@ -99,19 +96,15 @@ class Landscape:
         return np.where(on_boundary, np.sign(z) * np.inf, z)
 
     def feasible(self, x: Array) -> Array:
-        allowed = np.isfinite(x).all(0)
+        allowed = np.asarray(np.isfinite(x).all(0))
         for fact, number, error in zip(self._tests, *self._hypotheses.with_errors(*x), strict=True):
             if fact.kind == "=":
                 allowed &= abs(number) <= 1e-12 + 100 * error
+            elif fact.kind == "!=":
+                allowed &= number != 0
             else:
-                allowed &= (
-                    number >= -4 * error
-                    if fact.kind == ">="
-                    else number > 0
-                    if fact.kind == ">"
-                    else number != 0
-                )
-        return allowed  # type: ignore[no-any-return]
+                allowed &= number > 0 if fact.kind == ">" else number >= -4 * error
+        return allowed
 
     def scores(self, objective: Objective, z: Array) -> Array:
         x = self.points(z)
@@ -141,8 +134,8 @@ class Landscape:
             z, scores = np.where(better, trials[:, *best], z), np.minimum(tried[best], scores)
             steps = np.where(better, np.sqrt(steps * sizes[best]), steps / 4)
         if len(self.names) > 1:
-            best = int(np.argmin(scores))
-            z[:, best], scores[best] = self._along_ridges(objective, z[:, best], rounds)
+            k = int(np.argmin(scores))
+            z[:, k], scores[k] = self._along_ridges(objective, z[:, k], rounds)
         order = np.argsort(scores, kind="stable")
         order = order[scores[order] < np.inf]
         return self.points(z[:, order]), scores[order]

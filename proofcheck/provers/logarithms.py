@@ -28,7 +28,9 @@ def by_related_logarithms(search: Search, goal: Goal) -> Step | None:
     logs = [part for part in open_subterms(term) if part.op == "log"]
     if not 1 < len(logs) <= _MAX_LOGARITHMS:
         return None
-    general, independent, values, changes = Goal((), goal.fact), [], {}, {}
+    general, changes = Goal((), goal.fact), {}
+    independent: list[Term] = []
+    values: dict[str, Term] = {}
     for part in sorted(logs, key=lambda part: (part.args[0].op != "num", abs(float(_value(part))))):
         name = fresh("a", goal.free | set(values))
         values[name.name], changes[part] = part.args[0], log(name)

@@ -57,7 +57,7 @@ def _denominators(system: System, grades: list[Exponents], level: int) -> Iterat
     positive = [c.polynomial for c in system.inequalities if c.is_strict]
     roots = [r for r, atom in zip(x, system.atoms, strict=True) if atom.free and atom.op == "pow"]
     if 0 < level == len(roots) and all(root in positive for root in roots):
-        yield prod(roots)
+        yield prod(roots[1:], start=roots[0])
     for grade in dict.fromkeys(grades) if level else ():
         group = [x[k] for k, other in enumerate(grades) if other == grade and system.atoms[k].free]
         step = 1 if all(variable in signed for variable in group) else 2

@@ -101,7 +101,8 @@ def integer_relation(numbers: Sequence[arb], error: float) -> list[int]:
     """Short multipliers that nearly cancel the numbers. They are long if there is no relation."""
     scaled = [(exact(number) / exact(error)).floor() for number in numbers]
     rows = [[int(i == j) for j in range(len(scaled))] + [x] for i, x in enumerate(scaled)]
-    return [int(k) for k in fmpz_mat(rows).lll().tolist()[0][:-1]]
+    reduced = fmpz_mat(rows).lll()
+    return [int(reduced[0, k]) for k in range(len(scaled))]
 
 
 def _quadratic_surds(number: arb, error: float) -> Iterator[Term]:

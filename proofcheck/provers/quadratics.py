@@ -51,7 +51,8 @@ def _quadratics(goal: Goal, system: System) -> list[tuple[Term, Term, Term, Term
     if not found or len(target) > _MAX_MONOMIALS:
         return []
     x, a, b, c = min(found, key=lambda option: (option[1].total_degree(), len(option[1])))
-    return [(x, *(spelled_in_factors(p, system.atoms) for p in (a, b, c, a * c - b * b)))]
+    spell = partial(spelled_in_factors, atoms=system.atoms)
+    return [(x, spell(a), spell(b), spell(c), spell(a * c - b * b))]
 
 
 _X, _A, _B, _C = map(var, "xabc")

@@ -37,23 +37,15 @@ def by_isolation(search: Search, goal: Goal) -> Step | None:
     bracket = f"between {float(left):.6g} and {float(right):.6g}"
     if len(changes) > 1 and is_continuous(body, x.name):
         places = " and ".join(f"{float((a + b) / 2):.3g}" for a, b, _ in changes[:2])
-        raise InputError(
-            f"the equation of a root changes sign more than once {bracket}, near {places}; narrow the bracket"
-        )
+        problem = f"the equation of a root changes sign more than once {bracket}, near {places}"
+        raise InputError(f"{problem}; narrow the bracket")
     if not changes:
         if search.solve(Goal((Fact(sub(x, lo), ">"), Fact(sub(hi, x), ">")), Fact(body, "!="))):
             raise InputError(f"the equation of a root has no solution strictly {bracket}")
         return None
-    return next(
-        filter(
-            None,
-            (
-                search.by(goal, "isolate", *ends, changes[0][2])
-                for ends in _brackets(root, left, right)
-            ),
-        ),
-        None,
-    )
+    sign = changes[0][2]
+    attempts = (search.by(goal, "isolate", *ends, sign) for ends in _brackets(root, left, right))
+    return next(filter(None, attempts), None)
 
 
 def _brackets(root: Term, left: fmpq, right: fmpq) -> list[tuple[fmpq, fmpq]]:

@@ -112,7 +112,8 @@ def as_quotient(term: Term) -> tuple[Term, dict[Term, fmpq]]:
             for top, below in parts
         )
         return add(*tops), common
-    above, under = [], []
+    above: list[Term] = []
+    under: list[Term] = []
     for base, k in map(base_and_exponent, factors(term)):
         whole = base.op == "add" and k.q == 1
         top, below = as_quotient(base) if whole else (base, {})

@@ -18,7 +18,7 @@ from .cones import by_ordering
 from .multipliers import Block, Plan, blocks_for, cost, plans
 from .quadratics import by_discriminant
 from .search import Search
-from .systems import System, as_system, fails_at_simple_point, rescaled, spelled, unmetered
+from .systems import System, as_system, fails_at_simple_point, rescaled, spelled
 
 _MAX_LEVEL = 4
 _COST_OF_IMPORTS = 8000
@@ -119,13 +119,13 @@ def _summed(search: Search, goal: Goal, products: list[Product]) -> Step | None:
 
 def _divided(search: Search, goal: Goal, products: list[Product], denominator: Term) -> Step | None:
     """The term is the sum of the products over the denominator, wherever that is positive."""
-    writer, positive = unmetered(search), Fact(denominator, ">")
+    positive = Fact(denominator, ">")
 
     def as_quotient(case: Goal) -> Step | None:
         factors = div(ONE, denominator), mul(denominator, goal.fact.term)
-        sides = [writer.enclosing, lambda g: _summed(writer, g, products)]
-        return writer.by(case, "product", *factors, then=sides)
+        sides = [search.enclosing, lambda g: _summed(search, g, products)]
+        return search.unmetered(partial(search.by, case, "product", *factors, then=sides))
 
     if region(goal.given).proves(positive):
         return as_quotient(goal)
-    return writer.by(goal, "split", positive, then=[as_quotient, search.solve])
+    return search.by(goal, "split", positive, then=[as_quotient, search.solve])

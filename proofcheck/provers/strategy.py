@@ -39,7 +39,7 @@ from .roots import by_isolation
 from .search import Search, Tactic
 from .shapes import open_subterms, transcendental_parts
 from .slopes import by_monotonicity
-from .squares import by_squares
+from .squares import by_division, by_squares
 from .substitutions import (
     by_change_of_variables,
     by_exponentiating,
@@ -52,18 +52,39 @@ from .substitutions import (
 from .tails import by_tail
 from .tight import around_stall, in_one_variable
 
-_NUMBERS = (by_identity, by_precision, by_false_hypothesis, by_exact_zero)
-_FIRST = (
-    *_NUMBERS,
+_EXACT = (by_identity, by_precision, by_false_hypothesis, by_exact_zero, by_antiderivative)
+_NUMBERS = (by_reflection, by_multiple_of_hypothesis, by_division, by_hypotheses, by_contradiction)
+_TIDYING = (
     by_enumeration,
     by_elimination,
     by_settled_branches,
     by_multiple_of_hypothesis,
     by_written_factors,
     by_forgetting,
-    by_antiderivative,
 )
 _CASES = (by_branches, by_floor, by_edges)
+_RADICALS = (by_signs_of_parts, by_factors, by_squaring, by_change_of_variables, by_hypotheses)
+# These leave fewer transcendental parts, or plainer ones.
+_UNWRAPPING = (
+    by_same_function,
+    by_exponentiating,
+    by_bernstein,
+    by_change_of_variables,
+    by_simpler_factors,
+    by_edges,
+    by_quantile,
+    by_known_bounds,
+    by_common_argument,
+    by_outer_root,
+)
+_REWRITING = (
+    by_denominators,
+    by_signs_of_parts,
+    by_remainders,
+    by_factors,
+    by_squaring,
+    by_relaxation,
+)
 _LAST = (by_hypotheses, by_integer_cases, by_contradiction)
 _BRANCHING = ("abs", "min", "max", "if", "floor")
 
@@ -72,60 +93,41 @@ def tactics(search: Search, goal: Goal) -> tuple[Tactic, ...]:
     if goal.fact.kind not in SIGNS:
         return (by_isolation,)
     if not goal.fact.term.free:
-        return (
-            *_NUMBERS,
-            by_antiderivative,
-            by_reflection,
-            by_multiple_of_hypothesis,
-            by_hypotheses,
-            by_contradiction,
-        )
-    return (*_FIRST, *_by_shape(search, goal), *_LAST)
+        return (*_EXACT, *_NUMBERS)
+    return (*_EXACT, *_TIDYING, *_by_shape(search, goal), *_LAST)
 
 
 def _by_shape(search: Search, goal: Goal) -> tuple[Tactic, ...]:
     term, kind = goal.fact
-    slope = in_one_variable if len(term.free) == 1 else by_monotonicity
+    count = len(term.free)
+    slope = in_one_variable if count == 1 else by_monotonicity
     boxes: tuple[Tactic, ...] = (many_boxes, around_stall)
-    if len(term.free) == 1:
+    if count == 1:
         boxes = (by_monotonicity, *boxes) if len(goal.free) > 1 else (many_boxes,)
     if kind == "!=":
         return (by_signs_of_parts, *_CASES, by_two_sides, by_factors)
     if kind == "=":
-        return (by_signs_of_parts, *_CASES, slope, by_two_sides)
+        return (by_division, by_signs_of_parts, *_CASES, slope, by_two_sides)
     if is_polynomial(goal):
         return (by_bernstein, by_factors, few_boxes, by_hypotheses, by_squares, slope, *boxes)
-    direct = (by_remainders, by_clearing) if len(term.free) > 2 else ()
+    first = (by_remainders, by_clearing, few_boxes) if count > 2 else (few_boxes,)
     if any(part.op in _BRANCHING and part.free for part in open_subterms(term)):
-        return (*direct, few_boxes, by_tail, by_branches, by_floor, *boxes)
+        return (*first, by_tail, by_branches, by_floor, *boxes)
     if not transcendental_parts(term):
-        algebra = (by_signs_of_parts, by_factors, by_squaring, by_change_of_variables)
-        rest = (by_clearing, few_boxes, slope, *algebra, by_hypotheses, by_squares, *boxes)
-        return (*direct, few_boxes, *_room_first(search, goal, rest))
-    simplifying = (
-        by_same_function,
-        by_exponentiating,
-        by_bernstein,
-        by_change_of_variables,
-        by_simpler_factors,
-    )
-    rewriting = (by_denominators, by_signs_of_parts)
-    last = (by_remainders, by_factors, by_squaring, by_relaxation)
-    unwrapping = (by_edges, by_quantile, by_known_bounds, by_common_argument, by_outer_root)
-    main = (by_logarithms, slope, *boxes) if len(term.free) > 1 else (slope, *boxes, by_logarithms)
-    rest = (*simplifying, *unwrapping, *main, *rewriting, *last)
-    return (*direct, few_boxes, by_tail, *_room_first(search, goal, rest))
+        rest = (by_clearing, slope, *_RADICALS, by_squares, *boxes)
+        return (*first, *_room_first(search, goal, rest))
+    main = (by_logarithms, slope, *boxes) if count > 1 else (slope, *boxes, by_logarithms)
+    return (*first, by_tail, *_room_first(search, goal, (*_UNWRAPPING, *main, *_REWRITING)))
 
 
 def _room_first(search: Search, goal: Goal, others: Sequence[Tactic]) -> Sequence[Tactic]:
     """While subdivision makes headway it gets most of the work, and the others share the rest."""
+    preparing = (by_reflection, by_inner_bound)
 
     def together(search: Search, goal: Goal) -> Step | None:
-        return search.first(
-            goal, by_reflection, by_inner_bound, by_one_denominator, many_boxes, *others
-        )
+        return search.first(goal, *preparing, by_one_denominator, many_boxes, *others)
 
-    return (together,) if may_have_room(search, goal) else (by_reflection, by_inner_bound, *others)
+    return (together,) if may_have_room(search, goal) else (*preparing, *others)
 
 
 def new_search(timeout: float) -> Search:

@@ -75,7 +75,8 @@ def _in_new_variables(search: Search, goal: Goal, relaxing: bool) -> Step | None
             degrees[base] = lcm(degrees.get(base, 1), int(k.q))
     if not degrees or len(degrees) > 3:
         return None
-    general, values, changes = Goal((), goal.fact), {}, {}
+    general, changes = Goal((), goal.fact), {}
+    values: dict[str, Term] = {}
     for base, degree in degrees.items():
         u = fresh("u", goal.free | set(values))
         values[u.name] = power(base, num(fmpq(1, degree)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import time
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, reduce
 from math import lcm
@@ -18,7 +17,6 @@ from proofcheck.kernel.normal import normal_form
 from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.terms import ONE, Term, num, subterms
 
-from .search import Search
 from .shapes import base_and_exponent, transcendental_parts
 from .substitutions import within
 
@@ -82,7 +80,7 @@ def rescaled(system: System, where: Region) -> System:
         if atom.op == "var" and values.bounded and values.lo < values.hi:
             radius = (values.hi - values.lo) / 2
             unit = fmpq(2) ** (radius.p.bit_length() - radius.q.bit_length())
-            centre = ((values.lo + radius) / unit).round() * unit
+            centre = round((values.lo + radius) / unit) * unit
             if not fmpq(1, 4) < unit < 3 or abs(centre) > unit:
                 atoms[k], old[k] = (
                     mul(num(1 / unit), sub(atom, num(centre))),
@@ -120,11 +118,6 @@ def spelled(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
 def spelled_in_factors(polynomial: fmpq_mpoly, atoms: Sequence[Term]) -> Term:
     constant, parts = polynomial.factor()
     return mul(num(constant), *(power(spelled(part, atoms), num(k)) for part, k in parts))
-
-
-def unmetered(search: Search) -> Search:
-    """A search for writing out a proof that is already found, which no budget should cut short."""
-    return Search(search.tactics, search.deadline - time.monotonic())
 
 
 @lru_cache(maxsize=64)
@@ -232,7 +225,7 @@ def _distinct(constraints: Iterable[Constraint]) -> tuple[Constraint, ...]:
 
 @lru_cache(maxsize=256)
 def fails_at_simple_point(goal: Goal) -> bool:
-    """Whether the system is false at a point with coordinates 0, 1 and -1, which sampling misses."""
+    """Whether the system fails at a point with coordinates 0, 1 and -1, which sampling misses."""
     if (system := as_system(goal)) is None:
         return False
 
