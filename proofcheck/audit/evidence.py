@@ -16,9 +16,12 @@ from proofcheck.kernel.functions import FUNCTIONS, Primitive
 from proofcheck.kernel.goals import as_fact
 from proofcheck.kernel.intervals import INF, Interval
 from proofcheck.kernel.judge import failure
+from proofcheck.kernel.normal import canonical
+from proofcheck.kernel.region import region
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import COMPARISONS, ZERO, Term, node, num, var
 from proofcheck.kernel.tidy import at, tidy
+from proofcheck.provers.numbers import simplest
 from proofcheck.syntax.written import conjuncts
 
 from .results import Coefficient, Counterexample, Margin, Series, Side
@@ -26,6 +29,7 @@ from .results import Coefficient, Counterexample, Margin, Series, Side
 _ORDERINGS = ("<=", "<", ">=", ">")
 _MARGIN_SECONDS = 8  # far more than most need, so that a busy machine finds the same
 _MAX_COEFFICIENTS = 32
+_PLAIN_DENOMINATOR = 1000
 
 
 def counterexample(certificate: Certificate) -> Counterexample:
@@ -55,7 +59,17 @@ def _sides(certificate: Certificate) -> Iterator[tuple[Term, str]]:
 
 
 def _side(term: Term, name: str) -> Side:
-    return Side(term, None if term.free else close_enclosure(term), name)
+    if term.free:
+        return Side(term, None, name)
+    value = close_enclosure(term)
+    if (
+        value.bounded
+        and value.lo < value.hi
+        and simplest(value.lo, value.hi).q < _PLAIN_DENOMINATOR
+    ):
+        with suppress(Rejected):  # its radicals may cancel
+            value = close_enclosure(canonical(term, region(())))
+    return Side(term, value, name)
 
 
 def relations(statement: Statement) -> list[Term]:

@@ -25,6 +25,7 @@ def audit_papers(
     parameters: Mapping[str, Any] | None = None,
     update_constants: bool = False,
     timeout: float | None = None,
+    for_report: bool = False,
     progress: Progress = lambda done, total: None,
 ) -> list[Audit]:
     """One audit for each paper that has any of the claims asked for."""
@@ -35,7 +36,7 @@ def audit_papers(
     selection, settings = _select(papers, only), read_settings(papers, parameters or {})
     limit = None if timeout is None else seconds(timeout)
     with Pool() as pool:
-        runner = Runner(pool, settings, update_constants, progress, limit)
+        runner = Runner(pool, settings, update_constants, progress, limit, for_report)
         runner.run(in_order((n for nodes in selection.values() for n in nodes), runner.wants))
     audits = []
     for paper, nodes in selection.items():

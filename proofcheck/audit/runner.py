@@ -31,6 +31,7 @@ class Runner:
     afresh: bool = False  # search for O(·) constants instead of proving the locked ones
     progress: Progress = lambda done, total: None
     timeout: float | None = None  # for every claim, in place of its own
+    for_report: bool = False  # also find each cell's margin over its domain, which is slow
     results: dict[Claim, ClaimResult] = field(default_factory=dict)
     _locks: dict[Path, Lock] = field(default_factory=dict)
     _timeouts: dict[Path, float | None] = field(default_factory=dict)
@@ -79,7 +80,7 @@ class Runner:
         if table := claim.table:
             rows = [replace(table, rows=(row,)) for row in table.rows]
             cells = [(rows[row], column) for row, column in _cells(table)]
-            details = (limit, claim.hints, claim.role == "condition")
+            details = (limit, claim.hints, self.for_report and claim.role == "condition")
             return [Job(check_cell, (*cell, *details), limit) for cell in cells]
         if claim.kind == Kind.ASSUMED:
             return []

@@ -116,7 +116,9 @@ def report(
     require_writable(out)
     loaded = {paper.path: paper for paper in load_papers(papers)}
     with progress_bar("Checking") as progress:
-        audits = audit_papers(list(loaded.values()), timeout=timeout, progress=progress)
+        audits = audit_papers(
+            list(loaded.values()), timeout=timeout, for_report=True, progress=progress
+        )
     for audit in audits:
         if audit.status:
             show(audit_lines(audit, quiet=True))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from proofcheck.audit.decimals import exact_text, outward
 from proofcheck.audit.exits import Exit, worst
 from proofcheck.audit.results import (
     Audit,
@@ -107,7 +108,7 @@ def _brief(algebra: str) -> str:
 def _margin(margin: Margin, named: bool) -> str:
     size = f"margin {reading(margin.slack, 4)}"
     if margin.left is None:
-        size = f"margin at least {bracket(margin.slack._replace(hi=margin.slack.lo), 4)}"
+        size = f"margin at least {exact_text(outward(margin.slack, 4).lo)}"
     return f"{size} in {text(margin.relation)}" if named else size
 
 

@@ -20,7 +20,7 @@ Notation = Mapping[str, str]
 
 AND = r",\quad\allowbreak "
 _UNBROKEN_WIDTH = 52  # in letters: most of a line
-_EXPONENT_WIDTH = 16
+_EXPONENT_WIDTH, _NUMERATOR_WIDTH = 16, 4
 _EXPONENT_DENOMINATOR = 40  # up to which an exponent is no decimal
 _SQUARED_BY_NAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _FUNCTIONS = {
@@ -124,7 +124,9 @@ class _Tex(Printer):
                 return self.bracket(inside) + "^{1/2}", Level.POWER
             case "factorial":
                 return self.show(args[0], Level.ATOM) + "!", Level.POWER
-            case "sum" | "integral" | "diff":
+            case "diff":
+                return self._derivative(*repeated_derivative(term))
+            case "sum" | "integral":
                 return self._operator(term), Level.OPEN
             case "subs":
                 return self._evaluated(args[0], args[1::2], args[2::2]), Level.POWER
@@ -187,15 +189,15 @@ class _Tex(Printer):
             return _raised(r"\mathrm{e}", shown), Level.POWER
         return r"\exp" + self.bracket(self.show(exponent)), Level.ATOM
 
+    def _derivative(self, body: Term, x: Term, order: int) -> Printed:
+        times = f"^{{{order}}}" * (order > 1)
+        below = _raised(self.show(x), str(order)) if times else self.show(x)
+        if _is_short(shown := self.show(body, Level.POWER), _NUMERATOR_WIDTH):
+            return rf"\frac{{\partial{times} {shown}}}{{\partial {below}}}", Level.POWER
+        return rf"\frac{{\partial{times}}}{{\partial {below}}} {shown}", Level.OPEN
+
     def _operator(self, term: Term) -> str:
         body, x, *rest = term.args
-        if term.op == "diff":
-            body, x, order = repeated_derivative(term)
-            times = f"^{{{order}}}" * (order > 1)
-            below = _raised(self.show(x), str(order)) if times else self.show(x)
-            shown = self.show(body, Level.POWER)
-            above, beside = (f" {shown}", "") if width(shown) <= 3 else ("", f" {shown}")
-            return rf"\frac{{\partial{times}{above}}}{{\partial {below}}}{beside}"
         if term.op == "integral":
             ends = f"_{{{self._script(rest[0])}}}^{{{self._script(rest[1])}}}"
             return rf"\int{ends} {self.show(body, Level.PRODUCT)} \,\mathrm{{d}}{self.show(x)}"

@@ -14,6 +14,7 @@ import proofcheck
         (["--let", "f(x) = 2x", "-f(1) > 0"], 1, "left side  = -2"),
         (["pi > 22/7"], 1, "left side  ≈ 3.14159265359"),
         (["x/x = 1"], 1, "x/x has no value"),
+        (["(1 + sqrt(2))*(sqrt(2) - 1) > 2"], 1, "left side  = 1\n"),
         (["2 < e < 3"], 1, "Euler's number is exp(1)"),
         (["increasing(-x, x)"], 1, "second value = "),
         (["psd([[1, 2], [2, 1]])"], 1, "quadratic form = -"),

@@ -24,7 +24,7 @@ def checked(tmp_path_factory):
     path = tmp_path_factory.mktemp("paper") / "every.py"
     shutil.copy(Path(__file__).with_name("every_kind.py.txt"), path)
     paper = load_paper(path)
-    (audit,) = audit_papers([paper], update_constants=True, timeout=300)
+    (audit,) = audit_papers([paper], update_constants=True, timeout=300, for_report=True)
     return replace(audit, lock_changes=()), sketch(paper, audit)
 
 
