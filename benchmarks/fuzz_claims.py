@@ -4,6 +4,7 @@
 
 A mutant must be refused with InputError or read. What is read must print as LaTeX, and as text
 that reads back to the same text. Any other outcome, or a slow one, is a failure.
+All times are CPU times.
 """
 
 import argparse
@@ -91,20 +92,20 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    signal.signal(signal.SIGALRM, _too_slow)
+    signal.signal(signal.SIGPROF, _too_slow)
     counts: Counter[str] = Counter()
-    slowest, deadline = 0.0, time.monotonic() + options.seconds
+    slowest, deadline = 0.0, time.process_time() + options.seconds
     for claim, is_latex in mutants(options.seed):
-        if (started := time.monotonic()) > deadline:
+        if (started := time.process_time()) > deadline:
             break
-        signal.alarm(SLOW_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, SLOW_SECONDS)
         try:
             counts[outcome(claim, is_latex)] += 1
         except Exception as error:
             counts["failed"] += 1
             print(f"{claim[:300]!r} (latex={is_latex}): {error!r:.300}")
-        signal.alarm(0)
-        slowest = max(slowest, time.monotonic() - started)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        slowest = max(slowest, time.process_time() - started)
     print(f"{counts.total()} mutants: {dict(counts)}; the slowest took {slowest:.2f} s")
     return 1 if counts["failed"] else 0
 

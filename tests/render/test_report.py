@@ -58,7 +58,7 @@ def test_it_holds_each_kind_of_evidence(checked):
         r"Throughout, $0 < x < 1$.",
         r"For $u, v \in [0, 1)$:",
         r"\big\vert_{u \mapsto v, v \mapsto u}",
-        "the first value is about $1$ and the second value is about",
+        "the first value is $1$ and the second value is about",
         "& Arb & $0.110027864438",
         "& mpmath & $0.110027864438",
         "all conditions hold",

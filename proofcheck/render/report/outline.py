@@ -8,9 +8,11 @@ from proofcheck.audit.certificates import certificate_files
 from proofcheck.audit.decimals import exact_text
 from proofcheck.audit.results import Audit, ClaimResult, ErratumResult, LemmaResult, Series
 from proofcheck.kernel.certificate import Verdict
+from proofcheck.kernel.expand import expand
 from proofcheck.kernel.intervals import Interval
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ZERO, Term, node, num, subterms, var
+from proofcheck.kernel.tidy import tidy
 from proofcheck.syntax.layout import readable
 from proofcheck.syntax.printer import head
 from proofcheck.syntax.tex import AND, relations_tex, tex
@@ -172,7 +174,8 @@ class Outline:
         return sum(2 + max(width(self.tex(e)) for e in column) for column in columns) > 1.2 * LINE
 
     def constant(self, term: Term) -> str:
-        return numeric(exact_text(term.value)) if term.op == "num" else self.brief(term)
+        value = tidy(expand(term))
+        return numeric(exact_text(value.value)) if value.op == "num" else self.brief(term)
 
     def brief(self, term: Term, most: int = _LONGEST_DERIVED) -> str:
         """Nothing, if derived algebra would be a wall. Statements are never cut."""
