@@ -4,6 +4,10 @@ A series is a finite sum of coefficient * monomial, plus O(error). A monomial is
 of a combination of scales. The scale k is the k-fold logarithm of the variable, so x^2 is
 exp(2 * scale 1); any other scale is a monomial that tends to infinity. Coefficients are exact
 terms. Whenever a sign is needed and the region does not show it, the expansion is rejected.
+
+Of two different scales one is o(the other), so the largest scale in a monomial decides where it
+tends. A coefficient may be a hidden zero: that is harmless in an upper bound, and wherever a
+leading term is relied on, its sign is asked for. Constants in O(...) may depend on other variables.
 """
 
 from __future__ import annotations
@@ -83,7 +87,10 @@ class Asymptotics:
         return self._compare(_as_monomial(a), _as_monomial(b))
 
     def _compare(self, a: Monomial, b: Monomial) -> int:
-        return self.size(self._times(a, b, MINUS_ONE))
+        size = self.size(self._times(a, b, MINUS_ONE))
+        if not size and a != b:  # kept apart, their coefficients could cancel unseen
+            raise Rejected("one monomial is spelled in two ways")
+        return size
 
     def _exact(self, term: Term) -> Term:
         return canonical(term, self.region)
@@ -103,6 +110,7 @@ class Asymptotics:
     def _series(
         self, terms: Iterable[tuple[Monomial, Term]], errors: Iterable[Monomial | None] = ()
     ) -> Series:
+        """Terms no larger than the error join it, and so does the tail of a long series."""
         collected: dict[Monomial, list[Term]] = {}
         for monomial, coefficient in terms:
             collected.setdefault(monomial, []).append(coefficient)
@@ -122,6 +130,7 @@ class Asymptotics:
         return self._series((t for part in parts for t in part.terms), (p.error for p in parts))
 
     def _product(self, a: Series, b: Series) -> Series:
+        """Each error is multiplied by a bound on the whole of the other factor."""
         errors = [
             self._times(one.error, bound)
             for one, other in ((a, b), (b, a))
@@ -143,7 +152,11 @@ class Asymptotics:
         return self._product(series._replace(terms=series.terms[1:]), Series((inverse,)))
 
     def _near(self, formula: Term, y: str, centre: Term, small: Series) -> Series:
-        """Taylor's theorem for formula(y) at y = centre + small."""
+        """Taylor's theorem for formula(y) at y = centre + small.
+
+        The formula is smooth around the centre and `small` tends to 0, so the next derivative is
+        bounded on the way and the remainder is O(small^(order + 1)).
+        """
         bound = _bound(small)
         if bound is None:
             return self._series([(UNIT, at(formula, {y: centre}))])
@@ -179,13 +192,13 @@ class Asymptotics:
                 return self._exp(self.of(args[0]))
             case "log":
                 return self._log(self.of(args[0]))
-            case "abs":
+            case "abs":  # a sign that settles leaves one branch for all large x
                 return self.of(mul(num(self.sign(args[0])), args[0]))
             case "min" | "max":
                 return self.of(args[(self.sign(sub(*args)) > 0) == (op == "min")])
             case "if":
                 return self.of(args[1] if self.sign(args[0]) >= 0 else args[2])
-            case "floor":
+            case "floor":  # it is within 1 of its argument
                 exact = self.region.is_integer(args[0])
                 return self._sum(self.of(args[0]), Series((), None if exact else UNIT))
         if op not in PRIMITIVES:
@@ -193,6 +206,7 @@ class Asymptotics:
         return self._function(op, args[0])
 
     def _power(self, base: Term, exponent: Term) -> Series:
+        """(c*m*(1 + r))^k = c^k * m^k * (1 + r)^k, where r tends to 0; c > 0 unless k is whole."""
         series = self.of(base)
         whole = exponent.op == "num" and exponent.value.q == 1
         if whole and 0 < exponent.value <= MAX_ORDER:
@@ -214,12 +228,14 @@ class Asymptotics:
         return large, dict(series.terms).get(UNIT, ZERO), Series(small, series.error)
 
     def _exp(self, series: Series) -> Series:
+        """Unbounded terms become scales. `_near` rejects an error that does not tend to 0."""
         large, constant, small = self._split(series)
         monomial = frozenset((_as_scale(m), c) for m, c in large)
         rest = self._near(exp(var("y")), "y", ZERO, small)
         return self._product(Series(((monomial, exp(constant)),)), rest)
 
     def _log(self, series: Series) -> Series:
+        """log(c*m*(1 + r)) = log c + log m + log(1 + r), and log m is a combination of scales."""
         monomial, coefficient = self._leading(series)
         if self._sign(coefficient) < 0:
             raise Rejected("a logarithm of a negative number")
@@ -233,7 +249,7 @@ class Asymptotics:
             return self.of(function.spelled_out(u))
         large, constant, small = self._split(self.of(u))
         if function.phase is not None and (large or small.error == UNIT):
-            return Series((), UNIT)
+            return Series((), UNIT)  # a sine or a cosine is O(1) anywhere
         if not large:
             return self._near(node(name, var("y")), "y", constant, small)
         if self.sign(u) < 0 and name in ("atan", "erfc"):

@@ -21,7 +21,11 @@ _T = TypeVar("_T")
 
 
 def _first_answer(question: Callable[[Asymptotics, Term], _T], term: Term) -> _T | None:
-    """Ask with ever longer expansions, and with the normal form in case terms cancel exactly."""
+    """Ask with ever longer expansions, and with the normal form in case terms cancel exactly.
+
+    Every answer is sound, so the first will do. A path may skip any early times, so the normal
+    form may assume that the time is late.
+    """
     if term.free <= {TIME.name}:
         for order in _ORDERS:
             for exact in (False, True):

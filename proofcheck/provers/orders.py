@@ -4,25 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from math import isfinite
 
 from flint import fmpq
 
 from proofcheck.kernel.arithmetic import add, div, mul, neg
 from proofcheck.kernel.certificate import Certificate
 from proofcheck.kernel.errors import Rejected, TooLarge
+from proofcheck.kernel.functions import exp
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.judge import claim_goals
 from proofcheck.kernel.region import region
 from proofcheck.kernel.statement import CONSTANT, Statement
-from proofcheck.kernel.terms import ONE, ZERO, Term, num, subterms
+from proofcheck.kernel.terms import ONE, ZERO, Term, num, var
 
 from . import shapes
 from .chart import as_linear, variable_range
 from .escapes import guided_escapes, plain_escapes
 from .growth.domain import Exhausted, Inquiry
 from .growth.estimates import Estimate, largest, loosened
+from .growth.eventually import slack
 from .growth.gauges import gauge
+from .growth.monomials import names_in_exponents
 from .hints import Hint
 from .numbers import exact, shortest_decimal
 from .proofs import proof
@@ -32,6 +34,7 @@ from .thresholds import thresholds
 
 _EFFORTS = 7
 _MARGIN = 1.02
+_LARGEST = 1e300
 _STEPS = 600
 _FIRST_PATHS, _LATER_PATHS = 16, 60
 _SHORT = 7  # a constant with no more parts than this is left as it is
@@ -42,7 +45,7 @@ def order_attempts(
 ) -> Iterator[Certificate | None]:
     """`constant` is the one to try first."""
     # On a bounded domain the constant is worth having sharp. Elsewhere the order is what counts.
-    sharp_first = all(
+    sharp_first = not statement.fixed and all(
         x in statement.finite or variable_range(statement.facts, x).bounded
         for x in statement.variables
     )
@@ -52,6 +55,7 @@ def order_attempts(
             attempt = _Attempt(search, statement, hints, threshold)
             if not statement.has_constant:
                 yield attempt.with_constant(None)
+                yield attempt.by_slack()
                 continue
             if not sharp_first:
                 yield from attempt.by_growth(constant, keen=False)
@@ -74,6 +78,7 @@ class _Attempt:
     ) -> None:
         self.search, self.statement = search, statement
         self.hints, self.threshold = hints, threshold
+        self.fixed = frozenset(statement.fixed) - set(statement.large)
         # Each goal says that size <= C * unit.
         self.comparisons: list[tuple[Goal, Term, Term]] = []
         for goal in claim_goals(statement, CONSTANT, threshold or ZERO):
@@ -83,16 +88,36 @@ class _Attempt:
     def with_constant(self, constant: Term | None) -> Certificate | None:
         return proof(self.search, self.statement, self.hints, constant, self.threshold)
 
+    def _inquiry(self, keen: bool) -> Inquiry:
+        return Inquiry(self.search, self.search.budget(_STEPS), keen)
+
+    def by_slack(self) -> Certificate | None:
+        """For a statement without a constant: raise the threshold as far as its orders require."""
+        statement, start = self.statement, self.threshold or ZERO
+        inquiry, slacks = self._inquiry(keen=False), []
+        with suppress(Exhausted, Rejected, TooLarge):
+            for goal in claim_goals(statement, ONE, start):
+                domain = inquiry.domain(goal.given, self.fixed)
+                found = (slack(domain, goal.fact, var(name)) for name in statement.large)
+                if not (first := next(filter(None, found), None)):
+                    return None
+                slacks.append(first)
+            threshold = add(start, *(exp(each.estimate.constant) for each in slacks))
+            for goal, each in zip(claim_goals(statement, ONE, threshold), slacks, strict=True):
+                if not (step := each.prove(goal)):
+                    return None
+                self.search.remember(goal, step)
+            return proof(self.search, statement, self.hints, None, threshold)
+        return None
+
     def by_growth(self, preferred: Term | None, keen: bool) -> Iterator[Certificate | None]:
-        inquiry = Inquiry(self.search, self.search.budget(_STEPS), keen)
-        fixed = frozenset(self.statement.fixed) - set(self.statement.large)
-        if not (estimates := self._estimates(inquiry, fixed, ONE)):
+        inquiry = self._inquiry(keen)
+        if not (estimates := self._estimates(inquiry, self.fixed, ONE)):
             yield from guided_escapes(self.search, self.statement, inquiry.rays)
             return
         # A long formula in the fixed names is hard to read and to prove. A power of them may do.
         if scale := self._gauge(self._largest(estimates)):
-            again = Inquiry(self.search, self.search.budget(_STEPS), keen)
-            if in_numbers := self._estimates(again, frozenset(), scale):
+            if in_numbers := self._estimates(self._inquiry(keen), frozenset(), scale):
                 yield from self._from_estimates(in_numbers, scale, preferred)
         yield from self._from_estimates(estimates, ONE, preferred)
 
@@ -112,8 +137,9 @@ class _Attempt:
 
     def _gauge(self, constant: Term) -> Term | None:
         goal = self.comparisons[0][0].showing(constant, ">")
-        sides = subterms(*(goal.fact.term for goal, _, _ in self.comparisons))
-        in_exponents = any(part.op == "pow" and part.args[1].free & constant.free for part in sides)
+        in_exponents = any(
+            constant.free & names_in_exponents(c[0].fact.term) for c in self.comparisons
+        )
         if not constant.free or in_exponents or shapes.size(constant) <= _SHORT:
             return None
         points = self.search.probes(goal).points
@@ -139,7 +165,7 @@ class _Attempt:
 
         effort = self.search.effort
         found = [supremum(g.given, size, unit, effort)[0] for g, size, unit in self.comparisons]
-        sharp = max(filter(isfinite, found), default=0.0)
+        sharp = max((size for size in found if size < _LARGEST), default=0.0)
         for room in (_MARGIN, 2) if effort >= 2 else (_MARGIN,):
             yield self.with_constant(_short_decimal(sharp * room) if sharp > 1e-12 else ONE)
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
-from proofcheck.kernel.arithmetic import div, mul, neg, power, sub
-from proofcheck.kernel.functions import exp
+from proofcheck.kernel.arithmetic import add, div, mul, neg, power, sub
+from proofcheck.kernel.functions import exp, log
 from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.intervals import INF
-from proofcheck.kernel.terms import ONE, ZERO, Term, num
+from proofcheck.kernel.terms import HALF, ONE, ZERO, Term, num
 
 from ..numbers import exact
 from .estimates import (
@@ -26,42 +26,44 @@ from .estimates import (
     having,
     of_exponentials,
     of_logarithms,
+    of_slower,
     quotient,
     summed,
 )
 from .monomials import Unsettled, Vanishes, logarithm, magnitude, signed_parts
 from .profiles import profiles
-from .weights import THETA, TINY, Row
+from .weights import THETA, TINY, Powers, Row
 
 if TYPE_CHECKING:
     from .domain import Domain
 
 _UNKNOWN_COST = fmpq(20)
-_POWERS = (1, 2, 4, 16)
-_HIGHEST_POWER = 256
+_POWERS = (1, 2, 4, 16, 256)
+_FASTER = (num(2), num(fmpq(3, 2)), num(fmpq(9, 8)))
 
 
 class Comparisons:
     def __init__(self, domain: Domain) -> None:
         self.domain, self.search, self.where = domain, domain.search, domain.where
         self.rows: list[Row] = []
-        self.dominated: set[Term] = set()  # sums that are bounded by one of their addends
+        self.leaders: dict[Term, Term] = {}  # a sum, and an addend that bounds it
         self.doubts: list[Fact] = []  # splitting on one of these would give more rows
         self._atoms: dict[Term, None] = {}
         self._logarithms: dict[Term, Term] = {}  # a positive term, and its exponential
         self._done: set[tuple[Term, ...]] = set()
 
-    def studying(self, atoms: Collection[Term], thorough: bool) -> Iterator[None]:
-        """Learn about the atoms, cheap things first, and pause whenever there is news."""
+    def studying(self, atoms: Powers, thorough: bool) -> Iterator[None]:
+        """Learn about a monomial's atoms, cheap things first, and pause whenever there is news."""
         if self._is_new():
             for fact in self.domain.given:
                 self._hypothesis(fact)
         for atom in atoms:
             self._learn(atom)
         self._dominants(atoms)
+        self._exponents(atoms)
         yield
-        everywhere = partial(self._dominants, self._atoms)
-        for stage in (everywhere, self._pairs, self._profiles)[: 3 if thorough else 1]:
+        costly = (self._pairs, self._profiles)
+        for stage in (partial(self._dominants, self._atoms), *(costly if thorough else ())):
             count = len(self.rows)
             stage()
             if len(self.rows) > count:
@@ -133,6 +135,8 @@ class Comparisons:
                 self._add(Estimate(term, number, self.search.solve))
         if atom.op == "add":
             self._sum(atom)
+        elif atom.op == "exp" and atom.args[0].op == "loggamma":
+            self._stirling(atom.args[0])
         elif atom.op == "exp":
             with self._noting_doubts():
                 size = magnitude(atom.args[0], self.where)
@@ -175,16 +179,40 @@ class Comparisons:
                 self.doubts.append(Fact(sub(addend, leader), ">="))
                 return
             parts.append(part)
-        self.dominated.add(total)
+        self.leaders[total] = leader
         self._add(summed(self.search, div(total, leader), parts))
 
     def _logarithm(self, size: Term, exponential: Term) -> None:
         self._logarithms[size] = exponential
+        self._decay(size, 1 / TINY)
+
+    def _decay(self, size: Term, bound: fmpq) -> None:
         self._promise(
             mul(size, exp(neg(mul(THETA, size)))),
-            num(1 / TINY),
+            num(bound),
             lambda theta: decay(self.search, mul(theta, size)),
         )
+
+    def _exponents(self, powers: Powers) -> None:
+        """x^-k beats k log x, however small k is. That helps where k is also a factor."""
+        names = frozenset().union(*(atom.free for atom in powers))
+        for atom, k in powers.items():
+            if k.free & names - atom.free and atom.op == "var" and self._is_new(atom, k, k):
+                with self._noting_doubts():
+                    size = mul(magnitude(k, self.where), magnitude(log(atom), self.where))
+                    self._decay(size, fmpq(1))  # preferred to the row for log x alone
+
+    def _stirling(self, logarithm: Term) -> None:
+        """Γ(u) is within constant factors of u^(u - 1/2) exp(-u), if u stays away from zero."""
+        u = logarithm.args[0]
+        shifted = self.where.enclose(u).lo > 1  # then Γ(n + 1) is compared with powers of n
+        n = sub(u, ONE) if shifted else u
+        error = sub(logarithm, sub(mul(add(n, HALF if shifted else neg(HALF)), log(n)), n))
+        if not (inverse := ceiling(div(ONE, n), self.where)):
+            return
+        for excess in (sub(error, add(ONE, inverse)), neg(error)):
+            known = [(Fact(neg(excess), ">="), self.search.solve)]
+            self._add(Estimate(exp(excess), ONE, having(self.search, known, self.search.solve)))
 
     def _away_from_one(self, atom: Term, argument: Term) -> None:
         if self.where.enclose(atom).lo > 0 or len(argument.free) < 2:
@@ -193,27 +221,46 @@ class Comparisons:
         if inverse and 0 < inverse.constant.value < 1:
             least = at_least(self.search, inverse)
             if number := ceiling(div(ONE, atom), self.domain.assuming(least[0]).where):
-                self._add(
-                    Estimate(
-                        div(ONE, atom), number, having(self.search, [least], self.search.solve)
-                    )
-                )
+                prove = having(self.search, [least], self.search.solve)
+                self._add(Estimate(div(ONE, atom), number, prove))
 
     def _pairs(self) -> None:
         """Compare logarithms through their arguments, and exponentials through theirs."""
         for (a, exp_a), (b, exp_b) in permutations(list(self._logarithms.items()), 2):
-            if not self._is_new(a, b):
+            if not self._is_new(a, b) or (exp_a.op == "exp" and self._is_slower(a, b)):
                 continue
-            if "exp" in (exp_a.op, exp_b.op) and (ratio := self.domain.estimate(div(a, b))):
+            if ratio := self.domain.estimate(div(a, b)):
                 self._add(of_exponentials(self.search, a, b, ratio))
-            elif self.domain.estimate(div(exp_a, power(exp_b, num(_HIGHEST_POWER)))):
+            else:
+                self._by_arguments(a, b, exp_a, exp_b)
+
+    def _is_slower(self, a: Term, b: Term) -> bool:
+        """Whether a higher power of a is O(b). Then any power of exp(b) beats exp(a)."""
+        for q in _FASTER:
+            if powers := self.domain.estimate(div(power(a, q), b)):
+                slower = partial(of_slower, self.search, a, b, q, powers)
+                self._promise(exp(sub(a, mul(THETA, b))), num(1 / TINY), slower)
+                return True
+        return False
+
+    def _by_arguments(self, a: Term, b: Term, exp_a: Term, exp_b: Term) -> None:
+        """a/b is bounded if exp(a) is at most a power of exp(b)."""
+
+        def bounded(k: Term) -> Estimate | None:
+            return self.domain.estimate(div(exp_a, power(exp_b, k)))
+
+        exponents = dict.fromkeys(k for row in self.rows for k in row.powers.values() if k.free)
+        fixed = [k for k in exponents if k.free <= self.domain.fixed and self.where.sign(k)]
+        formulas = [add(ONE, *(magnitude(k, self.where) for k in fixed))] if fixed else []
+        for scale in (ONE, *formulas):
+            if bounded(mul(scale, num(_POWERS[-1]))):
                 least = ceiling(div(ONE, b), self.where)
-                for k in map(num, (*_POWERS, _HIGHEST_POWER)):
-                    powers = self.domain.estimate(div(exp_a, power(exp_b, k)))
-                    lowest = 1 / least.value if least else fmpq(0)
+                lowest = 1 / least.value if least else fmpq(0)
+                for k in (mul(scale, num(k)) for k in _POWERS):
+                    powers = bounded(k)
                     if powers and (row := of_logarithms(self.search, a, b, k, lowest, powers)):
                         self._add(row)
-                        break
+                        return
 
     def _profiles(self) -> None:
         for atom in list(self._atoms) if self.domain.inquiry.keen else ():

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from flint import fmpq
@@ -23,6 +25,7 @@ from proofcheck.kernel.terms import MINUS_ONE, ONE, ZERO, Term, num, var
 
 from ..numbers import exact
 from ..search import Search, Solver
+from ..shapes import base_and_exponent
 from .comparisons import Comparisons
 from .estimates import (
     Estimate,
@@ -34,8 +37,19 @@ from .estimates import (
     rewritten,
     summed,
 )
-from .monomials import Monomial, Unsettled, Vanishes, logarithm, monomial, signed_parts
-from .weights import THETA, exact_weights, solve_at
+from .logscale import on_log_scale
+from .monomials import (
+    Monomial,
+    Unsettled,
+    Vanishes,
+    logarithm,
+    monomial,
+    names_in_exponents,
+    plainer,
+    primitive,
+    signed_parts,
+)
+from .weights import THETA, Powers, Weighing, solve_at, weighed
 
 _MAX_SPLITS = 10
 _MAX_GUESSES = 3
@@ -82,6 +96,10 @@ class Domain:
         self._estimates: dict[Term, Estimate] = {}
         self._open: set[Term] = set()
 
+    @property
+    def is_empty(self) -> bool:
+        return self.where.proves(Fact(MINUS_ONE, ">"))
+
     def assuming(self, fact: Fact) -> Domain:
         return self.inquiry.domain((*self.given, fact), self.fixed)
 
@@ -91,7 +109,7 @@ class Domain:
     def compare(self, size: Term, unit: Term) -> Estimate | None:
         """size <= C * unit, for a size that is not negative."""
         try:
-            if self.where.proves(Fact(MINUS_ONE, ">")):
+            if self.is_empty:
                 raise Vanishes
             self.monomial(unit)
         except (Vanishes, Empty):
@@ -135,12 +153,16 @@ class Domain:
             if number := ceiling(term, self.where):
                 return Estimate(term, number, self.search.solve)
             self.inquiry.step()
+            if (plain := plainer(term, self.where)) is not term:
+                found = self.estimate(plain, thorough)
+                return found and rewritten(self.search, term, found)
             sums = [factor for factor in factors(term) if factor.op == "add"]
-            if len(sums) == 1 and (found := self._by_addends(term, sums[0], thorough)):
+            spread = len(sums) == 1 and not sums[0].free <= names_in_exponents(term)
+            if spread and (found := self._by_addends(term, sums[0], thorough)):
                 return found
             return self._by_powers(term, thorough)
         except Empty:
-            return Estimate(term, ZERO, self.search.solve)
+            return Estimate(term, ZERO, self.search.solve) if self.is_empty else None
         except Unsettled as doubt:
             return self._cases(doubt.fact, lambda domain: domain.estimate(term, thorough))
         except Vanishes:
@@ -175,6 +197,8 @@ class Domain:
             rest = mul(*(power(a, div(e, k)) for a, e in size.powers.items() if a is not atom))
             if root := self._summed(mul(rest, atom), rest, total, thorough):
                 return self._multiplied(term, size, [(root, k)])
+        if thorough and self.inquiry.keen and (small := on_log_scale(self, size.powers)):
+            return self._multiplied(term, size, [(small, ONE)])
         if thorough and self.known.doubts and self.inquiry.guesses < _MAX_GUESSES:
             self.inquiry.guesses += 1
             try:
@@ -186,45 +210,51 @@ class Domain:
     def _openings(self, size: Monomial) -> Iterator[tuple[Term, Term]]:
         """An atom in the numerator that no one addend stands for, and the sum that it equals."""
         above = [atom for atom, k in size.powers.items() if self.where.sign(k) > 0]
-        sums = [atom for atom in above if atom.op == "add" and atom not in self.known.dominated]
+        sums = [atom for atom in above if atom.op == "add" and atom not in self.known.leaders]
         if sums:
             yield sums[0], sums[0]
             return
         for atom in above:
             if argument := logarithm(atom):
                 with suppress(Unsettled):
-                    coefficient, powers = self.monomial(argument)
+                    leader = self.known.leaders.get(primitive(argument)[1], argument)
+                    coefficient, powers = self.monomial(leader)
                     logs = (a.args[0] if a.op == "exp" else log(a) for a in powers)
                     total = add(log(coefficient), *map(mul, powers.values(), logs))
                     if len(powers) > 1:
-                        yield atom, total
+                        yield atom, add(total, log(div(argument, leader)))
 
     def _by_rows(self, term: Term, size: Monomial, thorough: bool) -> Estimate | None:
         rows = self.known.rows
-        exponents = [
-            k for powers in (size.powers, *(r.powers for r in rows)) for k in powers.values()
-        ]
-        point = self._sample(frozenset().union(*(k.free for k in exponents)) - THETA.free)
-        if point is None:
+        if not (found := self._weights(size.powers, thorough)):
             return None
-        solution = solve_at(rows, size.powers, point)
-        if solution.weights is None:
-            self.inquiry.rays += [Ray(solution.ray, point)] if thorough else []
-            return None
-        chosen = [rows[j] for j in solution.weights]
-        weights, theta = [num(weight) for weight in solution.weights.values()], ONE
-        used = (size.powers, *(row.powers for row in chosen))
-        if any(k.op != "num" for powers in used for k in powers.values()):
-            if not (found := exact_weights(chosen, size.powers, self.where, self.fixed)):
-                return None
-            weights, theta = found
         parts = []
-        for row, weight in zip(chosen, weights, strict=True):
-            if not (part := row.estimate(theta)):
+        for row, weight in zip(found.rows, found.weights, strict=True):
+            if not (part := row.estimate(found.theta)):
                 rows.remove(row)
                 return self._by_rows(term, size, thorough)
             parts.append((part, weight))
         return self._multiplied(term, size, parts)
+
+    def _weights(self, target: Powers, thorough: bool) -> Weighing | None:
+        """Rows that suit one point may not suit all, so try those of extreme points too."""
+        rows, doubts = self.known.rows, []
+        exponents = (k for powers in (target, *(r.powers for r in rows)) for k in powers.values())
+        for point in self._samples(frozenset().union(*(k.free for k in exponents)) - THETA.free):
+            solution = solve_at(rows, target, point)
+            if solution.weights is None and not doubts:
+                self.inquiry.rays += [Ray(solution.ray, point)] if thorough else []
+                return None
+            try:
+                if found := solution.weights is not None and weighed(
+                    rows, solution.weights, target, self.where, self.fixed
+                ):
+                    return found
+            except Unsettled as doubt:
+                doubts.append(doubt)
+        if doubts:
+            raise doubts[0]
+        return None
 
     def _multiplied(
         self, term: Term, size: Monomial, parts: list[tuple[Estimate, Term]]
@@ -237,17 +267,26 @@ class Domain:
             coefficient, powers = self.monomial(part.term)
             scale = mul(scale, power(div(part.constant, coefficient), weight))
             atoms |= powers
-        sums = [atom for atom in atoms if atom.op == "add"]
+        arguments = (factor for w in filter(None, map(logarithm, atoms)) for factor in factors(w))
+        inner = (primitive(base_and_exponent(factor)[0])[1] for factor in arguments)
+        sums = [
+            a for a in dict.fromkeys((*atoms, *inner)) if a.op == "add" and self.where.sign(a) > 0
+        ]
         found = multiplied(self.search, self.where, term, scale, parts, sums)
         return found if found.constant.free <= self.fixed else None
 
-    def _sample(self, names: frozenset[str]) -> dict[str, Term] | None:
-        """A point in general position for the names in exponents."""
+    def _samples(self, names: frozenset[str]) -> Iterator[dict[str, Term]]:
+        """For the names in exponents, a point in general position and then extreme ones."""
         if not names:
-            return {}
-        given = tuple(fact for fact in self.given if fact.term.free <= names)
-        points = self.search.probes(Goal(given, Fact(add(*map(var, names)), ">="))).points
-        return {x: num(exact(points[0][x])) for x in names} if points else None
+            yield {}
+            return
+        own = tuple(fact for fact in self.given if fact.term.free <= names)
+        goals = (Goal(given, Fact(add(*map(var, names)), ">=")) for given in (self.given, own))
+        found = next(filter(None, (self.search.probes(goal).points for goal in goals)), [])
+        points = [{x: exact(point[x]) for x in names} for point in found]
+        extremes = (pick(points, key=itemgetter(x)) for x in sorted(names) for pick in (min, max))
+        for point in chain(points[:1], extremes) if points else ():
+            yield {x: num(value) for x, value in point.items()}
 
     def _cases(self, fact: Fact, attempt: Callable[[Domain], Estimate | None]) -> Estimate | None:
         if self.inquiry.splits >= _MAX_SPLITS or {fact, fact.opposite()} & set(self.given):

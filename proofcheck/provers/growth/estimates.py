@@ -11,20 +11,21 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from proofcheck.kernel.arithmetic import add, div, factors, mul, neg, sub
+from proofcheck.kernel.arithmetic import add, div, factors, mul, neg, power, sub
 from proofcheck.kernel.certificate import Step
-from proofcheck.kernel.conditions import definedness
+from proofcheck.kernel.conditions import definedness, goals_for
 from proofcheck.kernel.functions import apply, exp, log
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import INF
 from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.taylor import replaced
-from proofcheck.kernel.terms import ONE, ZERO, Term, fresh, num, var
+from proofcheck.kernel.terms import MINUS_ONE, ONE, ZERO, Term, fresh, num, subterms, var
 from proofcheck.kernel.tidy import rebuild
 
 from ..numbers import simplest
 from ..search import Search, Solver
 from ..substitutions import within
+from .monomials import primitive
 
 _Z = var("z")
 _SLACK = fmpq(1, 50)
@@ -55,6 +56,8 @@ def ceiling(term: Term, where: Region) -> Term | None:
 
 def by_factors(search: Search, first: Term, other: Term, prove: Solver) -> Solver:
     """The term is first * other. `prove` shows that the first is not negative."""
+    if other is ONE:
+        return partial(search.rewriting, term=first, then=prove)
     return lambda goal: search.by(goal, "product", other, first, then=[prove])
 
 
@@ -103,7 +106,8 @@ def summed(search: Search, term: Term, parts: Sequence[Estimate]) -> Estimate:
 def by_cases(search: Search, where: Region, fact: Fact, yes: Estimate, no: Estimate) -> Estimate:
     """One estimate where the fact is true, and another where it is not."""
     constant = largest([yes.constant, no.constant], where)
-    if not all(where.proves(condition.goal.fact) for condition in definedness(constant)):
+    needed = goals_for(where.facts, definedness(constant), constant.free)
+    if not all(region(goal.given).proves(goal.fact) for goal in needed):
         weak, first, second = (fact, yes, no) if fact.kind == ">=" else (fact.opposite(), no, yes)
         constant = rebuild("if", weak.term, first.constant, second.constant)
     solvers = [loosened(search, case, constant).prove for case in (yes, no)]
@@ -153,36 +157,66 @@ def multiplied(
     number = ceiling(rest, where) or rest
     constant = mul(number, formula)
 
-    def directly(names: Mapping[Term, Term]) -> tuple[list[Fact], Solver]:
+    def with_names(variables: Mapping[Term, Term], goal: Goal) -> Step | None:
+        names = _multiples(variables, term, *(part.term for part, _ in parts))
         ratios = [div(replaced(part.term, names), part.constant) for part, _ in parts]
         weighted = (mul(weight, log(r)) for r, (_, weight) in zip(ratios, parts, strict=True))
-        small = exp(add(*weighted))  # at most 1; unlike a product of powers, it is not tidied away
-        gap = mul(formula, sub(number, mul(rest, small)))
-        return [Fact(sub(ONE, r), ">=") for r in ratios], partial(search.rewriting, term=gap)
-
-    def finish(goal: Goal) -> Step | None:
-        names = {total: fresh(f"sum{k}", goal.free) for k, total in enumerate(sums)}
-        if names:
-            bounds, prove = directly(names)
+        logarithm = add(log(div(rest, number)), *weighted)
+        finish = _by_logarithm(search, replaced(term, names), constant, logarithm)
+        bounds = [Fact(sub(ONE, ratio), ">=") for ratio in ratios]
+        values = {name.name: total for total, name in variables.items()}
+        if variables:
             general = Goal(where.facts, Fact(sub(constant, replaced(term, names)), ">="))
-            for total, name in names.items():
+            for total, name in variables.items():
                 general = general.assuming(*within(name, where.enclose(total).shortened(40)))
             general = general.assuming(*bounds)
-            values = {name.name: total for total, name in names.items()}
-            if step := search.generalizing(goal, general, values, prove):
-                return step
-        return directly({})[1](goal)
+            finish = partial(search.generalizing, general=general, values=values, then=finish)
+        facts = [
+            (
+                bound.at(values),
+                by_factors(search, part.fact.term, div(ONE, part.constant), part.prove),
+            )
+            for bound, (part, _) in zip(bounds, parts, strict=True)
+        ]
+        return having(search, facts, finish)(goal)
 
-    normalized = (_normalized(search, part) for part, _ in parts)
-    return Estimate(term, constant, having(search, [(r.fact, r.prove) for r in normalized], finish))
+    def prove(goal: Goal) -> Step | None:
+        variables = {total: fresh(f"sum{k}", goal.free) for k, total in enumerate(sums)}
+        return with_names(variables, goal) or (with_names({}, goal) if variables else None)
+
+    return Estimate(term, constant, prove)
 
 
-def _normalized(search: Search, estimate: Estimate) -> Estimate:
-    if estimate.constant is ONE:
-        return estimate
-    inverse = div(ONE, estimate.constant)
-    prove = by_factors(search, estimate.fact.term, inverse, estimate.prove)
-    return Estimate(mul(estimate.term, inverse), ONE, prove)
+def _by_logarithm(search: Search, term: Term, constant: Term, logarithm: Term) -> Solver:
+    """term <= constant, where log(term/constant) is the `logarithm`, which is seen to be <= 0.
+
+    Logarithms turn the weights into coefficients, which the normal form always collects.
+    """
+    small = Fact(neg(log(_Z)), ">=")
+    general, there = (
+        Goal((Fact(_Z, ">"), small), Fact(sub(ONE, _Z), ">=")),
+        {_Z.name: div(term, constant)},
+    )
+
+    def monotone(goal: Goal) -> Step | None:
+        return search.by(goal, "monotone", "exp", ZERO, log(_Z))
+
+    instance = partial(search.generalizing, general=general, values=there, then=monotone)
+    known = small.at(there), partial(search.rewriting, term=neg(logarithm))
+    return having(
+        search, [known], by_factors(search, general.fact.at(there).term, constant, instance)
+    )
+
+
+def _multiples(variables: Mapping[Term, Term], *terms: Term) -> dict[Term, Term]:
+    """Each subterm that is a multiple of a named sum, as that multiple of the name."""
+    found = {}
+    for part in (part for part in subterms(*terms) if part.op == "add" and part.free):
+        scale, core = primitive(part)
+        for sign in (ONE, MINUS_ONE):
+            if name := variables.get(mul(sign, core)):
+                found[part] = mul(sign, scale, name)
+    return found
 
 
 def decay(search: Search, z: Term) -> Estimate:
@@ -223,6 +257,27 @@ def of_logarithms(
         return search.by(goal, "total", rest, div(gap, b), then=[scaled])
 
     return Estimate(div(a, b), constant, prove)
+
+
+def of_slower(search: Search, a: Term, b: Term, q: Term, powers: Estimate, theta: Term) -> Estimate:
+    """exp(a - θb) is bounded if a^q/b is, which `powers` says, for some q > 1.
+
+    This is z <= 1 + z^q, for z = a/turn, where turn is so chosen that turn * z^q <= θb.
+    """
+    turn = power(div(powers.constant, theta), div(ONE, sub(q, ONE)))
+    general = Goal((Fact(_Z, ">"),), Fact(sub(add(ONE, power(_Z, q)), _Z), ">="))
+    there = {_Z.name: div(a, turn)}
+    gap = sub(add(turn, mul(theta, b)), a)
+    parts = (
+        mul(turn, general.fact.at(there).term),
+        mul(theta, b, div(powers.fact.term, powers.constant)),
+    )
+    facts = [
+        (powers.fact, powers.prove),
+        (general.fact.at(there), partial(search.generalizing, general=general, values=there)),
+        (Fact(gap, ">="), lambda goal: search.by(goal, "total", *parts)),
+    ]
+    return Estimate(exp(neg(gap)), ONE, having(search, facts, search.solve))
 
 
 def of_exponentials(search: Search, a: Term, b: Term, ratio: Estimate) -> Estimate:

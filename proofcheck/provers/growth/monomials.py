@@ -7,11 +7,25 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofcheck.kernel.arithmetic import add, addends, div, factors, mul, neg, power, sub
+from proofcheck.kernel.arithmetic import (
+    add,
+    addends,
+    div,
+    factors,
+    mul,
+    neg,
+    power,
+    split_coefficient,
+    sub,
+)
 from proofcheck.kernel.functions import exp, log
 from proofcheck.kernel.goals import Fact
+from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import Region
-from proofcheck.kernel.terms import ONE, ZERO, Term
+from proofcheck.kernel.terms import ONE, ZERO, Term, memoized, num
+
+from ..branches import settled
+from ..shapes import mapped
 
 
 class Unsettled(Exception):
@@ -46,7 +60,10 @@ def monomial(term: Term, where: Region, constants: frozenset[str]) -> Monomial:
         elif not part.free <= constants and (branch := _branch(part, where)):
             walk(branch, k)
         elif not part.free <= constants:
-            collect(magnitude(part, where), k)
+            scale, core = primitive(magnitude(part, where))
+            collect(core, k)
+            if scale is not ONE:
+                walk(scale, k)
         elif k.free <= constants:
             coefficients.append(power(magnitude(part, where), k))
         else:
@@ -70,6 +87,38 @@ def monomial(term: Term, where: Region, constants: frozenset[str]) -> Monomial:
 
     walk(term, ONE)
     return Monomial(mul(*coefficients), {atom: k for atom, k in powers.items() if k is not ZERO})
+
+
+def primitive(term: Term) -> tuple[Term, Term]:
+    """A positive number and the rest, so that 2x - 2 and x - 1 are one atom."""
+    if term.op != "add":
+        return ONE, term
+    scale = num(abs(split_coefficient(next(a for a in term.args if a.op != "num"))[0]))
+    return scale, div(term, scale)
+
+
+@memoized
+def names_in_exponents(term: Term) -> frozenset[str]:
+    own = term.args[1].free if term.op == "pow" else frozenset()
+    return own.union(*map(names_in_exponents, term.args))
+
+
+@memoized
+def _operations(term: Term) -> frozenset[str]:
+    return frozenset([term.op]).union(*map(_operations, term.args))
+
+
+def plainer(term: Term, where: Region) -> Term:
+    """Without the branches that are ruled out, and with binomial(n, 3) as a polynomial."""
+
+    def polynomial(part: Term) -> Term:
+        if part.op != "exp" or "loggamma" not in _operations(part):
+            return part
+        return part if "loggamma" in _operations(plain := canonical(part, where)) else plain
+
+    if _operations(term).isdisjoint(("abs", "min", "max", "if", "floor", "loggamma")):
+        return term
+    return mapped(settled(term, where), polynomial)
 
 
 def _branch(term: Term, where: Region) -> Term | None:

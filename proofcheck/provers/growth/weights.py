@@ -16,12 +16,13 @@ from proofcheck.kernel.derivative import derivative
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.normal import canonical, normal_form
-from proofcheck.kernel.region import Region
-from proofcheck.kernel.terms import ZERO, Term, num, var
+from proofcheck.kernel.region import Region, region
+from proofcheck.kernel.terms import ONE, ZERO, Term, num, var
 from proofcheck.kernel.tidy import at, rebuild
 
 from .. import probes
 from ..numbers import exact, simplest
+from ..shapes import mapped
 from .estimates import Estimate
 from .monomials import Unsettled
 from .simplex import Solution, cheapest
@@ -40,12 +41,19 @@ class Row(NamedTuple):
     estimate: Callable[[Term], Estimate | None]
 
 
+class Weighing(NamedTuple):
+    rows: list[Row]
+    weights: list[Term]
+    theta: Term
+
+
 def solve_at(rows: Sequence[Row], target: Powers, point: Mapping[str, Term]) -> Solution[Term]:
     values = {**point, THETA.name: num(TINY)}
 
     def number(k: Term) -> fmpq:
+        # Rounding each irrational part, and not the whole, keeps log 8 at three times log 2.
         k = at(k, values) if k.free else k
-        return k.value if k.op == "num" else exact(probes.value(k, {}))
+        return (k if k.op == "num" else mapped(canonical(k, region()), _rounded)).value
 
     *columns, wanted = (
         {atom: number(k) for atom, k in powers.items()}
@@ -54,10 +62,25 @@ def solve_at(rows: Sequence[Row], target: Powers, point: Mapping[str, Term]) -> 
     return cheapest(columns, [row.cost for row in rows], wanted)
 
 
-def exact_weights(
-    rows: Sequence[Row], target: Powers, where: Region, fixed: frozenset[str]
-) -> tuple[list[Term], Term] | None:
-    """Weights for independent rows, each seen not to be negative, and a value for θ."""
+def _rounded(constant: Term) -> Term:
+    if constant.op == "num":
+        return constant
+    if not abs(number := probes.value(constant, {}, 64)) < 1e300:
+        raise Rejected("an exponent has no value, or a huge one")
+    return num(exact(number))
+
+
+def weighed(
+    known: Sequence[Row],
+    picked: Mapping[int, fmpq],
+    target: Powers,
+    where: Region,
+    fixed: frozenset[str],
+) -> Weighing | None:
+    """Exact weights for the rows that a program picked, each seen not to be negative."""
+    rows = [known[j] for j in picked]
+    if all(k.op == "num" for p in (target, *(row.powers for row in rows)) for k in p.values()):
+        return Weighing(rows, list(map(num, picked.values())), ONE)
     weights = _solved([row.powers for row in rows], target, where)
     if weights is None:
         return None
@@ -68,7 +91,7 @@ def exact_weights(
         except Rejected:  # a weight has a pole at this θ
             continue
         if all(where.enclose(weight).lo >= 0 for weight in found):
-            return found, theta
+            return Weighing(rows, found, theta)
         if not any(where.enclose(weight).negative for weight in found):
             doubtful = next(weight for weight in found if where.enclose(weight).lo < 0)
             raise Unsettled(Fact(_numerator(doubtful, where), ">="))
@@ -95,11 +118,12 @@ def _solved(columns: Sequence[Powers], target: Powers, where: Region) -> list[Te
 
 
 def _largest_theta(weights: Sequence[Term], where: Region, fixed: frozenset[str]) -> Term:
-    """Where the first weight would reach zero, if they were linear in θ; at most 1."""
+    """Where the first weight would reach zero, if their numerators were linear in θ; at most 1."""
     number, formulas = fmpq(1), []
     for weight in (weight for weight in weights if THETA.name in weight.free):
-        start, slope = (at(f, {THETA.name: ZERO}) for f in (weight, derivative(weight, THETA.name)))
-        if start is ZERO or where.enclose(slope).lo >= 0:
+        top = (form := normal_form(weight, where)).spell(form.value.top)
+        start, slope = (at(f, {THETA.name: ZERO}) for f in (top, derivative(top, THETA.name)))
+        if ZERO in (start, slope):
             continue
         room = _readable(div(start, neg(slope)), where)
         if (least := where.enclose(room).lo) > 0:
