@@ -39,7 +39,8 @@ def _is_arithmetic(term: Term) -> bool:
     return term.op in ("add", "mul", "num")
 
 
-def as_polynomial(term: Term) -> tuple[fmpq_mpoly, list[Term]]:
+@lru_cache(maxsize=64)
+def as_polynomial(term: Term) -> tuple[fmpq_mpoly, tuple[Term, ...]]:
     """The term as a polynomial, and the subterms that its variables stand for."""
     seen, stack = {term}, [term]
     while stack:
@@ -61,7 +62,7 @@ def as_polynomial(term: Term) -> tuple[fmpq_mpoly, list[Term]]:
                 done[term] = reduce(fractions.product, map(convert, parts))
         return done[term]
 
-    return convert(term), atoms
+    return convert(term), tuple(atoms)
 
 
 class Patch(NamedTuple):
@@ -246,8 +247,10 @@ def first_patch(goal: Goal, vector: tuple[str, ...]) -> Patch:
         # Off the diagonal, the entries ij and ji share the coefficient. `scale` is even for that.
         flat[place + entry[i, j]] = (c * scale / (1 if i == j else 2)).p
     patch = Patch(flat, shape, tuple(axis.interval[2:] for axis in axes))
-    for n, (_, _, degree, interval) in enumerate(axes):
-        patch = patch._replace(coefficients=patch.along(n, _to_bernstein(degree, interval)))
+    changes = [(n, _to_bernstein(axis.degree, axis.interval)) for n, axis in enumerate(axes)]
+    # The changes of basis commute. Those with long entries go last, which is faster.
+    for n, matrix in sorted(changes, key=lambda change: max(map(abs, change[1].entries()))):
+        patch = patch._replace(coefficients=patch.along(n, matrix))
     return patch
 
 

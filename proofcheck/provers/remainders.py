@@ -113,7 +113,10 @@ def _from_zero(search: Search, goal: Goal, monomial: Term) -> Step | None:
     def on_side(side: int, case: Goal) -> Step | None:
         size = power(mul(num(side), var(x)), monomial.args[1])
         top = add(*(mul(size, part) for part in addends(goal.fact.term)))
-        rises = lambda g: search.by(g, "slope", x, ZERO, side, 0, 0, then=[slope, slope])  # noqa: E731
+
+        def rises(subgoal: Goal) -> Step | None:
+            return search.by(subgoal, "slope", x, ZERO, side, 0, 0, then=[slope, slope])
+
         return search.by(case, "product", div(ONE, size), top, then=[rises])
 
     sides = [partial(on_side, 1), partial(on_side, -1)]

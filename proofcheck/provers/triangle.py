@@ -44,8 +44,10 @@ def by_triangle_inequality(search: Search, goal: Goal, then: Solver) -> Step | N
         return search.by(case, "total", *(mul(*pair) for pair in pairs), then=solvers)
 
     def product(length: Term, value: Term, part: Goal) -> Step | None:
-        alone = lambda g: search.generalizing(g, Goal((), g.fact), {})  # noqa: E731
-        return search.by(part, "product", length, value, then=[alone, then])
+        return search.by(part, "product", length, value, then=[without_hypotheses, then])
+
+    def without_hypotheses(subgoal: Goal) -> Step | None:
+        return search.generalizing(subgoal, Goal((), subgoal.fact), {})
 
     cases = [partial(with_sign, ONE), partial(with_sign, MINUS_ONE)]
     return search.by(goal, "split", Fact(form, ">="), then=cases)
