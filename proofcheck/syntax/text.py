@@ -61,6 +61,7 @@ class _Text(Printer):
                 return f"{above}/{below}", Level.PRODUCT
             case "pow":
                 base, exponent = (self.show(arg, Level.ATOM) for arg in args)
+                exponent = "(1)" if exponent == "1" else exponent  # x^1/2 would be refused
                 return f"{'(e)' if base == 'e' else base}^{exponent}", Level.POWER
         return self._closed(term), Level.ATOM
 

@@ -76,13 +76,13 @@ class Outline:
         return [claim for claim in self.claims.values() if not claim.ok]
 
     @cached_property
-    def errata(self) -> dict[str, tuple[int, ErratumResult]]:
-        """Numbered, and keyed by the printed claim."""
-        return {e.printed.id: (number, e) for number, e in enumerate(self.audit.errata, 1)}
+    def errata(self) -> dict[str, ErratumResult]:
+        """Keyed by the printed claim."""
+        return {erratum.printed.id: erratum for erratum in self.audit.errata}
 
     @cached_property
-    def repairs(self) -> dict[str, int]:
-        return {self.key(erratum.repaired): number for number, erratum in self.errata.values()}
+    def repairs(self) -> set[str]:
+        return {self.key(erratum.repaired) for erratum in self.audit.errata}
 
     @cached_property
     def repaired(self) -> list[str]:
@@ -109,7 +109,7 @@ class Outline:
         for lemma in self.audit.lemmas:
             named = (*lemma.uses, *(key for claim in lemma.claims for key in claim.uses))
             uses[lemma.id] = [key.partition("/")[0] for key in named]
-        foreign = {key: [] for keys in uses.values() for key in keys if key not in uses}  # type: ignore[var-annotated]
+        foreign = {key: list[str]() for keys in uses.values() for key in keys if key not in uses}
         return layout(foreign | uses) if 1 < len(uses) + len(foreign) <= MOST_NODES else None
 
     def certificate(self, claim: ClaimResult) -> str:
