@@ -13,7 +13,7 @@ from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ZERO, Term
 from proofcheck.kernel.tidy import at
-from proofcheck.provers.floats import compiled
+from proofcheck.provers.floats import Floats
 
 from .search import Slacks, Vector
 
@@ -43,14 +43,14 @@ class _Grid:
             x = max(unplaced, key=lambda x: (x in statement.finite, sum(map(bool, ends[x][:2]))))
             lows, highs, used = ends[x]
             if x in statement.finite:
-                self.axes.append((compiled(statement.finite[x], []), None))
+                self.axes.append((Floats(statement.finite[x], []), None))
             else:
-                self.axes.append((compiled(lows, self.names), compiled(highs, self.names)))
+                self.axes.append((Floats(lows, self.names), Floats(highs, self.names)))
             facts = [fact for fact in facts if fact not in used]
             self.names = [*self.names, x]
         self.steps = int(np.clip(_POINTS ** (1 / max(len(own), 1)), 2, _MOST_PER_AXIS))
         guards = [fact.term for fact in facts if fact.kind != "="]
-        self.evaluate = compiled([slack, *guards], self.names)
+        self.evaluate = Floats([slack, *guards], self.names)
 
     def __call__(self, parameters: Vector) -> Vector:
         values: list[Any] = list(parameters)

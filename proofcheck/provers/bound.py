@@ -46,6 +46,9 @@ def bound(expression: Term, given: tuple[Term, ...], *, digits: int, timeout: fl
     if defined.verdict != Verdict.PROVED:
         return Bounds(REALS, REALS, (), False, defined.certificate)
     low, high = (Infimum(side, given, digits) for side in (expression, node("neg", expression)))
+    if not expand(expression).free:
+        low.narrow(deadline - time.monotonic())
+        return Bounds(low.range, low.range, tuple(low.certificates.values()), low.complete)
     low.narrow((deadline - time.monotonic()) / 2)
     high.narrow(deadline - time.monotonic())
     low.narrow(deadline - time.monotonic())
@@ -102,10 +105,11 @@ class Infimum:
             if not (lo > MINUS_INF and hi < self.range.hi):
                 return
             room = abs(hi) * fmpq(1, 10 ** (self._digits + 2)) + 4 * (hi - lo)
-            plain = simplest(lo, hi)
+            plain, search = simplest(lo, hi), new_search(self._left())
+            search.effort = 2
             for value in [plain] * (plain.q < 1000) + [readable(hi + room / 2, hi + room)]:
                 draft = Certificate(self._statement(">", value), Verdict.REFUTED, point, (), (0,))
-                if value < self.range.hi and (found := completed(new_search(self._left()), draft)):
+                if value < self.range.hi and (found := completed(search, draft)):
                     judge(found)
                     self.range, self.certificates["hi"] = self.range._replace(hi=value), found
                     return

@@ -57,7 +57,7 @@ def cut_point(interval: Interval) -> fmpq:
     if hi is INF:
         return 2 * lo + 1 if lo < 64 else lo * lo
     if 0 <= 64 * lo < hi and (lo or hi > 64):
-        return fmpq(2) ** ((_scale(lo or fmpq(1)) + _scale(hi)) // 2)
+        return fmpq(fmpq(2) ** ((_scale(lo or fmpq(1)) + _scale(hi)) // 2))
     middle: fmpq = (lo + hi) / 2
     if middle.height_bits() < 100:
         return middle

@@ -56,7 +56,7 @@ def _quadrature(term: Term, names: Sequence[str]) -> Callable[..., Array]:
         a, b = limits(*arrays) if ends else (np.array(-1.0), np.array(1.0))
         t = ((a + b) / 2)[..., None] + ((b - a) / 2)[..., None] * nodes
         (values,) = inner(*(np.asarray(array)[..., None] for array in arrays), t)
-        return values @ weights * ((b - a) / 2 if ends else (2 * np.pi) ** -0.5)
+        return np.asarray(values @ weights * ((b - a) / 2 if ends else (2 * np.pi) ** -0.5))
 
     return integrate
 
@@ -119,7 +119,3 @@ class Floats:
                     error = error + np.nan_to_num(abs(shifted - result), nan=0.0)
                 errors.append(error)
             return self._shaped(values, arrays), self._shaped(errors, arrays)
-
-
-def compiled(terms: Sequence[Term], names: Sequence[str]) -> Callable[..., list[Array]]:
-    return Floats(terms, names)

@@ -55,11 +55,10 @@ class Landscape:
 
     def points(self, z: Array) -> Array:
         def stretched(k: int, lo: Array | None, hi: Array | None) -> Array:
-            size = np.exp(np.minimum(z[k], _FAR))
+            size: Array = np.exp(np.minimum(z[k], _FAR))
             if lo is not None and hi is not None:
-                return np.where(
-                    z[k] < 0, lo + (hi - lo) * (size / (1 + size)), hi - (hi - lo) / (1 + size)
-                )
+                from_low, from_high = (hi - lo) * (size / (1 + size)), (hi - lo) / (1 + size)
+                return np.asarray(np.where(z[k] < 0, lo + from_low, hi - from_high))
             one_sided = lo + size if lo is not None else None if hi is None else hi - size
             return np.asarray(np.sinh(z[k]) if one_sided is None else one_sided)
 
@@ -91,7 +90,9 @@ class Landscape:
     def scattered(self, count: int) -> Array:
         """Positions on many scales, some of them on the boundary."""
         shape = len(self.names), count
-        z = self._random.logistic(size=shape) * self._random.choice([1, 1, 1, 3, 10, 60], count)
+        z: Array = self._random.logistic(size=shape) * self._random.choice(
+            [1, 1, 1, 3, 10, 60], count
+        )
         on_boundary = self._random.random(shape) < self._random.choice([0, 0, 0.3, 0.8], count)
         return np.where(on_boundary, np.sign(z) * np.inf, z)
 

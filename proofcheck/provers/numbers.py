@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import floor, log10
 
 from flint import arb, ctx, fmpq, fmpz_mat
@@ -79,7 +79,7 @@ def polished(term: Term, x: str, point: Mapping[str, arb]) -> arb:
 def closed_forms(number: arb, error: float) -> Iterator[Term]:
     """Short expressions within a relative error of a number. The caller must confirm them."""
     with ctx.workprec(BITS):
-        shapes = [
+        shapes: list[tuple[arb, Callable[[Term], Term]]] = [
             (number, lambda r: r),
             (number / arb.pi(), lambda r: mul(r, PI)),
             (number.log(), exp),

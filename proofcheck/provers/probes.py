@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache, reduce
-from itertools import cycle, product
+from itertools import chain, cycle, product
 from random import Random
 
 from flint import arb, ctx
@@ -153,7 +153,7 @@ class Probes:
             return None
         inner = (p for p, number in self.values(fact.term) if violates(number, fact.kind))
         goal, edges = Goal(self._given, fact), [] if has_integral(fact.term) else self.edges
-        return next(inner, None) or next((p for p in edges if refutes(goal, p)), None)
+        return next(chain(inner, (p for p in edges if refutes(goal, p))), None)
 
 
 def limits(coordinate: Coordinate, point: Point) -> tuple[arb | None, arb | None]:

@@ -53,7 +53,7 @@ class Hunt:
         simple = self.landscape.simple_points(400, self._landmarks())
         yield from self._rounded(simple[:, np.argsort(self._absolute(*simple))[:1]], [1e-13])
         ends = self.landscape.minima(self._absolute, 2000, 8, 60)[0]
-        yield from self._rounded(ends[:, :2], [1e-4, 1e-8, 1e-13])
+        yield from self._rounded(ends[:, :2], [1e-4, 1e-8, 1e-13, 1e-17])
 
     def _quick(self) -> Iterator[Point]:
         simple = self.landscape.simple_points(400, self._landmarks())
