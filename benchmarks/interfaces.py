@@ -3,7 +3,8 @@
     python benchmarks/interfaces.py [--claims 2000] [--no-bundled]
 
 Each figure is the wall-clock time of a whole process, start-up included: the best of five for
-what takes under a second, and one run otherwise. Memory is the peak of the largest process.
+what takes under a second, and one run otherwise. CPU time counts the workers too, and memory is
+the peak of the largest process.
 """
 
 import argparse
@@ -48,7 +49,7 @@ for k in range(1000):
 
 
 def run(command, folder):
-    """Seconds, and megabytes. A command that does not end as stated stops the benchmark."""
+    """Seconds, CPU seconds and megabytes. A command that fails stops the benchmark."""
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
@@ -58,7 +59,8 @@ def run(command, folder):
         if process.returncode:
             output.seek(0)
             sys.exit(f"{' '.join(command)[:200]} failed:\n{output.read()[-2000:]}")
-    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return seconds, usage.ru_utime + usage.ru_stime, megabytes
 
 
 def questions():
@@ -101,13 +103,13 @@ def main():
     parser.add_argument("--claims", type=int, default=2000, help="the size of the large paper")
     parser.add_argument("--no-bundled", action="store_true", help="leave out the bundled papers")
     options = parser.parse_args()
-    print("| Job | Seconds | MB |\n|---|--:|--:|")
+    print("| Job | Seconds | CPU seconds | MB |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for label, command in jobs(folder, options.claims, not options.no_bundled):
             runs = [run(command, folder)]
             runs += [run(command, folder) for _ in range(4 if runs[0][0] < 1 else 0)]
-            seconds, megabytes = min(runs)
-            print(f"| {label} | {seconds:.2f} | {megabytes:.0f} |", flush=True)
+            seconds, cpu, megabytes = min(runs)
+            print(f"| {label} | {seconds:.2f} | {cpu:.2f} | {megabytes:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
