@@ -121,7 +121,7 @@ def coq_tactics(names):
 
 
 def solve_with_coq(statement, seconds):
-    """The verdict and Coq's own CPU seconds for the tactic and Qed, which leave out its start-up."""
+    """The verdict, and Coq's own CPU seconds for the tactic and Qed, without its start-up."""
     names = statement.variables
     (claim,) = statement.claims
     small, large = claim.args[:: 1 if claim.op in ("<=", "<") else -1]

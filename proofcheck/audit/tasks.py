@@ -18,6 +18,7 @@ from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term, node, num
 from proofcheck.kernel.tidy import tidy
 from proofcheck.provers.hints import Hint
+from proofcheck.syntax.text import text
 
 from . import evidence
 from .decimals import outward
@@ -55,6 +56,8 @@ def decided(
     certificate, stuck = decision.certificate, decision.stuck
     if certificate is None:
         why = {"reason": stuck.reason, "near": stuck.near, "advice": stuck.advice} if stuck else {}
+        if stuck and stuck.doubtful and stuck.doubtful.op != "uncovered":
+            why["reason"] = f"{stuck.reason}: {text(stuck.doubtful)} may lack a value or derivative"
         return {"verdict": Verdict.UNKNOWN, **why}
     if certificate.statement != statement:
         raise Rejected("the certificate is about another statement")

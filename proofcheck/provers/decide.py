@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from proofcheck.errors import InputError
 from proofcheck.kernel.certificate import Certificate, Verdict
+from proofcheck.kernel.conditions import goals_for
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.judge import judge
 from proofcheck.kernel.statement import Statement
@@ -39,6 +40,7 @@ class Stuck(NamedTuple):
     reason: str
     near: dict[str, float]
     advice: str
+    doubtful: Term | None  # a part that was not shown to have a value
 
 
 class Decision(NamedTuple):
@@ -108,4 +110,9 @@ def _stuck(search: Search, statement: Statement, reason: str) -> Stuck:
     advice = (
         "allow more time, bound the variables, leave some room in a tight bound, or give a hint"
     )
-    return Stuck(reason, near, advice)
+    failed = (
+        condition.culprit
+        for condition in statement.conditions
+        if any(map(search.has_failed, goals_for(statement.facts, [condition], frozenset(names))))
+    )
+    return Stuck(reason, near, advice, next(failed, None))

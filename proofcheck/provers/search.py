@@ -148,6 +148,9 @@ class Search:
     def is_proved(self, goal: Goal) -> bool:
         return goal in self._proofs
 
+    def has_failed(self, goal: Goal) -> bool:
+        return goal in self._failures and goal not in self._proofs
+
     def remember(self, goal: Goal, proof: Step) -> None:
         self._proofs[goal] = proof
 

@@ -49,7 +49,7 @@ from .substitutions import (
     by_relaxation,
     by_same_function,
 )
-from .tails import by_tail
+from .tails import by_dropping_waves, by_tail
 from .tight import around_stall, in_one_variable
 
 _EXACT = (by_identity, by_precision, by_false_hypothesis, by_exact_zero, by_antiderivative)
@@ -76,6 +76,7 @@ _UNWRAPPING = (
     by_known_bounds,
     by_common_argument,
     by_outer_root,
+    by_dropping_waves,
 )
 _REWRITING = (
     by_denominators,

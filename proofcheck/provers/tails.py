@@ -1,4 +1,4 @@
-"""Cutting off an unbounded end of a range, on which an enclosure alone shows the sign."""
+"""Unbounded ranges, far out on which crude bounds will do."""
 
 from __future__ import annotations
 
@@ -6,20 +6,22 @@ from functools import partial
 
 from flint import fmpq
 
-from proofcheck.kernel.arithmetic import add, factors, mul, power
+from proofcheck.kernel.arithmetic import add, addends, factors, mul, power, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import Fact, Goal
+from proofcheck.kernel.intervals import MINUS_INF
 from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import Term, num, var
 
 from .ends import End, both_ends
 from .search import Search
-from .shapes import base_and_exponent, mapped, size
+from .shapes import base_and_exponent, mapped, open_subterms, size
 
 _CUTS = (4, 16, 256, 2**32)
 
 
 def by_tail(search: Search, goal: Goal) -> Step | None:
+    """Cut off an end on which an enclosure alone shows the sign."""
     term = goal.fact.term
     for end in (end for x in sorted(term.free) for end in both_ends(goal, x) if not end.point):
         for form in dict.fromkeys((term, _with_leading_powers(term, end.x))):
@@ -27,6 +29,21 @@ def by_tail(search: Search, goal: Goal) -> Step | None:
                 enclosing = partial(search.rewriting, term=form, then=search.enclosing)
                 return search.by(goal, "split", tail, then=[enclosing, search.solve])
     return None
+
+
+def by_dropping_waves(search: Search, goal: Goal) -> Step | None:
+    """Replace the addends that oscillate without end by their least value."""
+    where = region(goal.given)
+
+    def oscillates(addend: Term) -> bool:
+        angles = (part.args[0] for part in open_subterms(addend) if part.op in ("sin", "cos"))
+        return any(not where.enclose(angle).bounded for angle in angles)
+
+    waves = add(*filter(oscillates, addends(goal.fact.term)))
+    if not waves.free or (least := where.enclose(waves).shortened(40).lo) is MINUS_INF:
+        return None
+    excess = sub(waves, num(least))
+    return search.by(goal, "total", sub(goal.fact.term, excess), excess)
 
 
 def _plain_tail(search: Search, goal: Goal, end: End) -> Fact | None:

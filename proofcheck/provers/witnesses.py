@@ -69,7 +69,7 @@ class Hunt:
         yield from self._rounded(bad[:, np.argsort(np.log1p(abs(bad)).sum(0))[:3]], _TOLERANCES)
 
     def _thorough(self) -> Iterator[Point]:
-        effort, names = self.search.effort, self.landscape.names
+        effort, names = min(self.search.effort, 3), self.landscape.names
         is_cheap = not probes.has_integral(self.goal.fact.term)
         yield from self._rounded(self._stalls(), _TOLERANCES)
         samples = (2000 if is_cheap else 200) * 3**effort

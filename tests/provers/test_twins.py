@@ -11,12 +11,25 @@ UNION = "(x*entropy(y) + y*entropy(x))"
 
 # A claim with a blank, what makes it true, and what makes it false.
 TWINS = {
-    "double zero": (f"{UNION}/(sqrt(5) - {{}}) <= entropy(x*y), given x, y in [0.3, 0.9]", 1, 1.00000001),
+    "double zero": (
+        f"{UNION}/(sqrt(5) - {{}}) <= entropy(x*y), given x, y in [0.3, 0.9]",
+        1,
+        1.00000001,
+    ),
     "denominator": (f"entropy(x*y)/{UNION} >= {{}}, given x, y in [0.3, 0.9]", 0.8090169, 0.809017),
-    "edges": ("xlogx(p) + xlogx(q) + xlogx(1-p-q) >= -log({}), given p, q >= 0 and p + q <= 1", 3, 2.9999999),
+    "edges": (
+        "xlogx(p) + xlogx(q) + xlogx(1-p-q) >= -log({}), given p, q >= 0 and p + q <= 1",
+        3,
+        2.9999999,
+    ),
     "power at zero": ("1 - (1 - p)^n <= {}*n*p, given 0 <= p <= 1 and n >= 1", 1, 0.999999),
     "tail": ("exp(-x^2*(1 + x^2)/(2 + x^2)) <= {} + x/(1 + x), given x >= 0", 1, 0.999999),
-    "logarithms": ("p*exp(t*(1-p)) + (1-p)*exp(-t*p) <= exp(t^2/{}), given 0 <= p <= 1", 8, 8.00001),
+    "waves": ("exp(x) + sin(x*y)^2 >= {} + x", 1, 1.000001),
+    "logarithms": (
+        "p*exp(t*(1-p)) + (1-p)*exp(-t*p) <= exp(t^2/{}), given 0 <= p <= 1",
+        8,
+        8.00001,
+    ),
     "sum of logarithms": ("log(1 - x + {0}*x^2) + log(1 + x + {0}*x^2) >= 0", 0.5, 0.499999),
     "common argument": ("exp(x + y) >= 1 + {}*(x + y)", 1, 1.000001),
     "quantile": ("Phi_inv(1 - p) <= sqrt({}*log(1/p)), given 0 < p < 1", 2, 1.9),
@@ -37,9 +50,17 @@ TWINS = {
     "pieces": ("piecewise((x^2/2, abs(x) <= 1), abs(x) - {}) <= x^2/2", 0.5, 0.499999),
     "integers": ("n^2 >= n, given n in {}", "integers", "reals"),
     "small cases": ("2^n >= n^2, given n in integers and n >= {}", 4, 3),
-    "factorial": ("n! <= sqrt(2*pi*n)*(n/exp(1))^n*exp(1/({}*n)), given n in integers and n >= 1", 12, 12.001),
+    "factorial": (
+        "n! <= sqrt(2*pi*n)*(n/exp(1))^n*exp(1/({}*n)), given n in integers and n >= 1",
+        12,
+        12.001,
+    ),
     "binomial": ("binomial(n, 2) = n*(n - {})/2, given n in integers and n >= 0", 1, 2),
-    "enumeration": ("binomial(n, k) <= {}*2^n, given n, k in integers and 0 <= k <= n <= 8 and n >= 1", 0.5, 0.499),
+    "enumeration": (
+        "binomial(n, k) <= {}*2^n, given n, k in integers and 0 <= k <= n <= 8 and n >= 1",
+        0.5,
+        0.499,
+    ),
     "root": ("root(cos(x) = x, x, 0, 1) > {}", "0.739085133215160", "0.739085133215161"),
     "root as an end": ("x*exp(x) >= {}, given x >= root(t*exp(t) = 1, t, 0, 1)", 1, "1.000000001"),
     "antiderivative": ("integral(t^2*exp(-t), t, 0, x) = 2 - (x^2 + {}*x + 2)*exp(-x)", 2, 3),
@@ -48,7 +69,7 @@ TWINS = {
     "upper end": ("integral(1/log(t), t, 2, x) <= {}*x/log(x), given x >= 2", 2, 1.2),
     "expectation": ("expect(tanh(b*Z)^2, Z) <= {}, given 0 <= b <= 1", 0.3943, 0.39429),
     "hazard": ("expect(E(Z)^2, Z) <= {}" + HAZARD, 1.19127120, 1.19127119),
-}  # fmt: skip
+}
 
 
 def verdict(claim):
