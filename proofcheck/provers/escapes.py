@@ -38,6 +38,9 @@ _WHOLE = region((integrality(TIME),))
 _GUIDES, _NEAR_A_GUIDE = 4, 40
 _BITS = 2048
 _TIMES = (10**9 + 7, 10**30 + 57, 10**90 + 289)
+_AEONS = (arb(2) ** 10**7, arb(2) ** 10**9)  # by then a tiny power has overtaken a logarithm
+_HIGHEST_LOGARITHM = 24
+_STOPS = (100, 10**4)
 _SPEEDS = (power(TIME, TWO), exp(TIME), sqrt(TIME), log(TIME), power(TIME, num(8)))
 _MULTIPLES = (ONE, num(10), num(fmpq(1, 10)), TWO, HALF, num(1000), num(fmpq(1, 1000)))
 
@@ -55,7 +58,8 @@ def guided_escapes(
 ) -> Iterator[Certificate | None]:
     """Paths near the latest directions in which no bound was found."""
     seen = search.memory.setdefault(("rays", statement), [])
-    for guide in islice((g for g in map(_guide, reversed(rays)) if g not in seen), _GUIDES):
+    moving = (g for g in map(_guide, reversed(rays)) if any(value.free for value in g.values()))
+    for guide in islice((g for g in moving if g not in seen), _GUIDES):
         seen.append(guide)
         for path in islice(_paths(statement, partial(_near, statement, guide)), _NEAR_A_GUIDE):
             yield from _refutations(search, statement, path)
@@ -65,20 +69,27 @@ def _refutations(search: Search, statement: Statement, path: Path) -> Iterator[C
     search.tick()
     try:
         with ctx.workprec(_BITS):
-            points = [{x: _value(value, time) for x, value in path.items()} for time in _TIMES]
+            points, late = (
+                [{x: _value(value, time) for x, value in path.items()} for time in times]
+                for times in (_TIMES, _AEONS)
+            )
             values = (
                 (probes.value(term, points[1], _BITS), kind) for term, kind in statement.facts
             )
             if any(probes.violates(*pair) for pair in values):
                 return
-            failing = [k for k, part in enumerate(statement.parts) if _looks_false(part, points)]
+            failing = [
+                k
+                for k, part in enumerate(statement.parts)
+                if _looks_false(part, points) or _looks_false(part, late)
+            ]
         for k in failing:
             yield completed(search, Certificate(statement, Verdict.REFUTED, path, choices=(k,)))
     except (Rejected, TooLarge):
         return
 
 
-def _value(term: Term, time: int) -> arb:
+def _value(term: Term, time: int | arb) -> arb:
     return probes.value(term, {TIME.name: arb(time)}, _BITS)
 
 
@@ -115,8 +126,8 @@ def _paths(statement: Statement, options: Options) -> Iterator[Path]:
 def _admissible(statement: Statement, coordinate: Coordinate, values: list[Term]) -> list[Term]:
     if coordinate.is_integer:
         values = [v if _WHOLE.is_integer(v) else apply("floor", v) for v in values]
-    if coordinate.name in statement.fixed:
-        values = [value for value in values if not value.free]
+    if coordinate.name in statement.fixed:  # it may not move, but may stop near an end
+        values = [at(value, {TIME.name: num(time)}) for time in _STOPS for value in values]
     if coordinate.name in statement.large:
         values = [value for value in values if limit(value) == 1]
     return list(dict.fromkeys(values))
@@ -194,6 +205,7 @@ def _guide(ray: Ray) -> Path:
     for atom, rate in rates.items():
         k = _rounded(rate / top)
         j = _rounded((rate - k * top) / slow) if 0 < slow < top * TINY * 1000 else fmpq(0)
+        j = j if abs(j) <= _HIGHEST_LOGARITHM else fmpq(0)  # or else it is what rounding left over
         size = mul(power(TIME, num(k)), power(log(TIME), num(j)))
         guide.setdefault(min(atom.free), size if atom.op == "var" else neg(size))
     return guide

@@ -116,9 +116,9 @@ class _Attempt:
             yield from guided_escapes(self.search, self.statement, inquiry.rays)
             return
         # A long formula in the fixed names is hard to read and to prove. A power of them may do.
-        if scale := self._gauge(self._largest(estimates)):
-            if in_numbers := self._estimates(self._inquiry(keen), frozenset(), scale):
-                yield from self._from_estimates(in_numbers, scale, preferred)
+        scale = self._gauge(self._largest(estimates))
+        if scale and (in_numbers := self._estimates(self._inquiry(keen), frozenset(), scale)):
+            yield from self._from_estimates(in_numbers, scale, preferred)
         yield from self._from_estimates(estimates, ONE, preferred)
 
     def _estimates(self, inquiry: Inquiry, fixed: frozenset[str], scale: Term) -> list[Estimate]:

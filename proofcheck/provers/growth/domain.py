@@ -238,7 +238,8 @@ class Domain:
 
     def _weights(self, target: Powers, thorough: bool) -> Weighing | None:
         """Rows that suit one point may not suit all, so try those of extreme points too."""
-        rows, doubts = self.known.rows, []
+        rows = self.known.rows
+        doubts: list[Unsettled] = []
         exponents = (k for powers in (target, *(r.powers for r in rows)) for k in powers.values())
         for point in self._samples(frozenset().union(*(k.free for k in exponents)) - THETA.free):
             solution = solve_at(rows, target, point)

@@ -272,7 +272,7 @@ def of_slower(search: Search, a: Term, b: Term, q: Term, powers: Estimate, theta
         mul(turn, general.fact.at(there).term),
         mul(theta, b, div(powers.fact.term, powers.constant)),
     )
-    facts = [
+    facts: list[tuple[Fact, Solver]] = [
         (powers.fact, powers.prove),
         (general.fact.at(there), partial(search.generalizing, general=general, values=there)),
         (Fact(gap, ">="), lambda goal: search.by(goal, "total", *parts)),

@@ -13,6 +13,7 @@ from proofcheck.kernel.functions import exp, log
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.terms import Term
 
+from ..search import Solver
 from .domain import Domain
 from .estimates import Estimate, having
 from .monomials import signed_parts
@@ -38,8 +39,11 @@ class Slack(NamedTuple):
             scale = div(gains, log(size))
             return search.by(goal, "total", mul(scale, room), mul(scale, estimate.fact.term))
 
-        facts = [(fact, search.solve) for fact in domain.given if fact not in goal.given]
-        facts += [(estimate.fact, estimate.prove), (Fact(room, ">"), monotone)]
+        facts: list[tuple[Fact, Solver]] = [
+            *((fact, search.solve) for fact in domain.given if fact not in goal.given),
+            (estimate.fact, estimate.prove),
+            (Fact(room, ">"), monotone),
+        ]
         return having(search, facts, finish)(goal)
 
 

@@ -32,7 +32,7 @@ def gauge(constant: Term, given: tuple[Fact, ...], inside: Mapping[str, arb]) ->
                 slope = (after / before).log() / arb(_FAR).log()
             if not slope < _HIGHEST_POWER:
                 return None
-            powers.append(power(size, num(max((exact(slope) - fmpq(1, 1000)).ceil(), 0))))
+            powers.append(power(size, num(max(int((exact(slope) - fmpq(1, 1000)).ceil()), 0))))
     return mul(*powers)
 
 

@@ -162,7 +162,7 @@ def _bound(small: Term, large: Term, y: Term, values: Interval) -> Term | None:
     if not all(ratio(farther) <= ratio(far) * 1.001 for far, farther in ends):
         return None
     grid = [fmpq(2) ** k * m / 4 for k in range(-8, 9) for m in (4, 5, 6, 7)]
-    grid += [values.lo + step for step in (0, *grid[::8])] + [far for far, _ in ends]
+    grid += [values.lo + step for step in (fmpq(0), *grid[::8])] + [far for far, _ in ends]
     grid += [values.hi] if values.hi is not INF else []
     ratios = [ratio(point) for point in grid if values.has(point)]
     if not ratios or not all(r < 1e100 for r in ratios) or not (most := max(map(float, ratios))):
