@@ -11,6 +11,8 @@ paper = Paper(
         "on_graphs": r"\left\langle #1 \right\rangle",
         "over_edges": r"\sum_{i} \left( #1 \right)",
         "over_pairs": r"\sum_{i,j} \left( #1 \right)",
+        "E": r"\mathbb{E}[#1]",
+        "phi": r"\varphi",
         "b": "b_i",
         "beta": r"\beta_i",
         "m": "m_i",

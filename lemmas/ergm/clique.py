@@ -10,7 +10,7 @@ from sympy import Abs, Rational, ceiling, symbols
 from proofcheck import Comparison, Lemma, define, evaluate, exact, integer
 
 from . import theorem_4_1
-from .notation import HALF, KAPPA, SIZES, B, I, N, kappa, x
+from .notation import HALF, KAPPA, SIZES, B, I, N, decay, kappa, x
 
 zeta, edges = symbols("zeta m_H")
 WIDTH = Rational(1, 100)
@@ -59,7 +59,7 @@ lemma.experiment(
 vanishes = lemma.big_o(
     "error-vanishes",
     claimed_error(B),
-    N ** ((8 - kappa) / (10 * kappa)) + N ** (-1 / kappa),
+    N**decay + N ** (-1 / kappa),
     given=[*SIZES, KAPPA],
     fixed=[B, kappa],
     note="The error that (4.24) claims tends to 0.",

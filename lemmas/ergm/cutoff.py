@@ -7,9 +7,9 @@ from proofcheck import Lemma, between, define, diff, subs, use
 from .notation import HALF, delta, t, x
 
 K = symbols("K")
-g = define("g", 10 * (x + 1) ** 3 - 15 * (x + 1) ** 4 + 6 * (x + 1) ** 5 - 1, x)
+g = define("g", "10(x + 1)^3 - 15(x + 1)^4 + 6(x + 1)^5 - 1", x)
 g1, g2 = diff(g(x), x), diff(g(x), x, 2)
-L1, L2 = define("L_1", Rational(15, 8)), define("L_2", 10 / sqrt(3))
+L1, L2 = define("L_1", Rational(15, 8)), define("L_2", "10/sqrt(3)")
 RAMP = between(-1, x, 0)
 
 lemma = Lemma(

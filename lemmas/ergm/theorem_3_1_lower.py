@@ -103,7 +103,7 @@ lemma.erratum(
 lemma.identity("eq-3.37", E[G**2] - E[G] ** 2, variance(y), given=INSIDE)
 
 root_log = lemma.inequality("eq-3.38/each", Abs(sqrt(y) * log(y)), "<=", 1, given=INSIDE)
-middle = (Abs(sqrt(y) * log(y)) + Abs(sqrt(1 - y) * log(1 - y))) ** 2
+middle = "(abs(sqrt(y) log(y)) + abs(sqrt(1 - y) log(1 - y)))^2"
 general = lemma.inequality(
     "eq-3.38/general",
     y * (1 - y) * (p - q) ** 2,
@@ -130,7 +130,8 @@ lemma.inequality(
     given=INSIDE,
     note="The paper's 4 is generous: the variance peaks at the next constant.",
 )
-lemma.constant("largest-variance", variance((1 + tanh(root(u * tanh(u), 1, u, 1, 2))) / 2))
+peak = define("u_0", root(u * tanh(u), 1, u, 1, 2))
+lemma.constant("largest-variance", variance((1 + tanh(peak)) / 2))
 
 tails = {
     "eq-3.35": over_edges[alpha * gamma_ij + beta**2] / (delta_0 * n) ** 2,

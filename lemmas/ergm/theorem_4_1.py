@@ -36,6 +36,7 @@ from .notation import (
     B,
     N,
     R,
+    decay,
     delta,
     epsilon,
     kappa,
@@ -119,10 +120,14 @@ lemma.erratum(
     matters=False,
 )
 lemma.erratum(
-    "The proof assumes ε ≤ 1, which even the repaired choice can break. But then the error that "
-    "(4.22) claims exceeds the trivial one, so (4.22) still holds.",
+    "The proof assumes ε ≤ 1, which the repaired choice breaks even at B = 1. But then the error "
+    "that (4.22) claims exceeds the trivial one, so (4.22) still holds.",
     printed=lemma.inequality(
-        "large-epsilon/as-printed", best_epsilon, "<=", 1, given=[*SIZES, *DELTA]
+        "large-epsilon/as-printed",
+        subs(best_epsilon, {B: 1, delta: n**-QUARTER}),
+        "<=",
+        1,
+        given=SIZES[0],
     ),
     repaired=lemma.big_o(
         "large-epsilon/repaired",
@@ -156,7 +161,7 @@ lemma.big_o(
 lemma.big_o(
     "kappa/above-8",
     final_rate,
-    N ** ((8 - kappa) / (10 * kappa)),
+    N**decay,
     given=[*SIZES, KAPPA],
     fixed=[B, kappa],
     note="For κ > 8 the error tends to 0.",
