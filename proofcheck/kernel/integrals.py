@@ -131,6 +131,8 @@ def _growth(term: Term, z: str, region: Region) -> _Growth:
 
 def _without_mills_ratios(factors: Sequence[Term]) -> list[Term]:
     """Factors whose product is no smaller in size, by 1/erfc(u) <= 2*(1 + |u|)*exp(u^2)."""
+    if not any(factor.op == "pow" and factor.args[0].op == "erfc" for factor in factors):
+        return list(factors)  # joined, exp(-z^2) and exp(z) would have no bound of this form
     kept, exponents = [], []
     for factor in factors:
         base, k = factor.args if factor.op == "pow" else (factor, ONE)
