@@ -22,7 +22,6 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType
@@ -70,7 +69,7 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
             | ast.Tuple(elts=[ast.Starred(), *_] as items, ctx=ast.Load())
         ):
             yield from (changed(elts=items[:k] + items[k + 1 :]) for k in range(len(items)))
-        case ast.Attribute(attr=name) if name in _SWAPS:
+        case ast.Attribute(attr=name, ctx=ast.Load()) if name in _SWAPS:
             yield changed(attr=_SWAPS[name])
         case ast.Name(id="min" | "max" | "all" | "any" as name):
             yield changed(id=_SWAPS[name])
@@ -82,6 +81,13 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
             yield ast.Constant(_SWAPS[kind])
         case ast.Expr(value=ast.Call() | ast.Yield() | ast.YieldFrom()) | ast.AugAssign():
             yield ast.Pass()
+
+
+def _in_place_of(node: Any, variant: Any) -> ast.AST:
+    """The original stays as dead code, so that a closure keeps its variables."""
+    if isinstance(node, ast.stmt):
+        return ast.If(ast.Constant(True), [variant], [node])
+    return ast.IfExp(ast.Constant(True), variant, node)
 
 
 def _places(node: ast.AST, line: int = 0) -> Iterator[tuple[Any, int, Callable[[ast.AST], None]]]:
@@ -179,8 +185,7 @@ def _first_failure(
     module = ast.fix_missing_locations(ast.Module([definition], []))
     for code in _codes(compile(module, path, "exec", __future__.annotations.compiler_flag)):
         for function in live.get((str(path), code.co_qualname), ()):
-            with suppress(ValueError):  # a closure that no longer fits: the mutant survives
-                function.__code__ = code
+            function.__code__ = code
     for place, test in enumerate(tests):
         signal.setitimer(signal.ITIMER_PROF, 0.5 + 3 * test.seconds)
         try:
@@ -204,7 +209,7 @@ def _mutate(paths: list[Path], kernel: Path) -> Counter[str]:
                 found = reaching.get((str(path), node.lineno)) or reaching.get((str(path), start))
                 for variant in _variants(node):
                     tests = [*lucky[:5], *found] if found else []
-                    mutate = partial(put, ast.copy_location(variant, node))
+                    mutate = partial(put, _in_place_of(node, variant))
                     place = _forked(partial(_first_failure, definition, path, mutate, live, tests))
                     outcome = {None: "timed out or died", -1: "survived"}.get(place, "killed")
                     counts[outcome] += 1

@@ -1,20 +1,29 @@
 """Goals and certificates from text, with a prover just strong enough for what a rule leaves.
 
 A rule that forgot a side condition would leave fewer goals. So a test does not hand the kernel a
-fixed tree, which would be refused for its shape alone: it proves whatever the rule leaves.
+fixed tree, which would be refused for its shape alone: it proves whatever the rule leaves. For a
+false statement it also asks that something left is false, not merely too hard for that prover.
 """
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+from mpmath import mp
+from reference import DIGITS, NoValue, Unsure, holds
 
 from proofcheck.kernel.certificate import Certificate, Step, Verdict
+from proofcheck.kernel.conditions import INSIDE
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expand import expand
-from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.goals import SIGNS, Goal
 from proofcheck.kernel.judge import judge, obligations
 from proofcheck.kernel.rules import check, subgoals
 from proofcheck.kernel.terms import substitute, var
 from proofcheck.syntax.reader import read_statement, read_term
+
+GRID = [Fraction(k) for k in (0, 1, -1, 2, -2, "1/2", "-1/2", "3/2", "3/4", "1/10", 3, 5, 30)]
 
 
 def term(text):
@@ -46,6 +55,29 @@ def follows(target, rule, *args):
     except Rejected:
         return False
     return True
+
+
+def has_false_goal(leave):
+    """Whether the call is rejected, or leaves a goal that mpmath finds false on the grid."""
+    try:
+        goals = leave()
+    except Rejected:
+        return True
+    assert not any(INSIDE in name for goal in goals for name in goal.free)
+    return any(map(_is_false, goals))
+
+
+def _is_false(goal):
+    with suppress(Rejected):
+        return not easy_proof(goal)
+    if goal.fact.kind not in SIGNS:
+        return True
+    for values in product(GRID, repeat=len(goal.free)):
+        point = dict(zip(sorted(goal.free), values, strict=True))
+        with mp.workdps(DIGITS), suppress(NoValue, Unsure):
+            if all(holds(fact, point) for fact in goal.given) and not holds(goal.fact, point):
+                return True
+    return False
 
 
 def draft(claim, verdict, point="", choices=None, constant=None, threshold=None):

@@ -107,6 +107,8 @@ AWKWARD = [
     *("erfc(-x)", "erfinv(erfc(x) - 1)", "erfc(erfinv(x))", "erfinv(-x)", "xlogx(x*y)"),
     *("loggamma(x + 5/2)", "loggamma(x + 1)", "floor(x + y)", "min(x, y, 1/4)", "KL(x, 1/3)"),
     *("piecewise((x, x >= 0), (y, y < 0), 2)", "factorial(x) + factorial(3)", "ceil(x) + 0^y"),
+    *("1 - Phi(x)", "1 - erf(x)", "2 - erf(x)", "1 - erfc(x)", "1 + erf(x)", "1 - erf(x) + y"),
+    *("binomial(x + 5, 3)", "binomial(x + 5, 0)", "binomial(x + 5, 1/2)", "binomial(5, x)"),
 ]
 SAMPLES = [Fraction(k) for k in (-2, "-1/2", 0, "1/3", 3)]
 

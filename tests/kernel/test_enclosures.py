@@ -9,11 +9,12 @@ import pytest
 from flint import acb, arb, ctx, fmpq
 from kernel_support import follows, goal, term
 from mpmath import mp
-from reference import NoValue, exact, real, value
+from reference import NoValue, Unsure, exact, real, value
 
 from proofcheck.kernel.balls import Program
-from proofcheck.kernel.errors import Empty
+from proofcheck.kernel.errors import Empty, Rejected
 from proofcheck.kernel.functions import PRIMITIVES
+from proofcheck.kernel.integrals import _growth
 from proofcheck.kernel.intervals import INF, MINUS_INF, Interval, around
 from proofcheck.kernel.ranges import function_range, piecewise_range, power_range
 from proofcheck.kernel.region import Region, enclose
@@ -88,7 +89,7 @@ def test_membership_and_sign_respect_open_ends():
         assert a.sign == (min(xs) > 0) - (max(xs) < 0)
 
 
-@pytest.mark.parametrize(("sign", "exponent"), list(product((1, -1), (30_000, -30_000))))
+@pytest.mark.parametrize(("sign", "exponent"), list(product((1, -1), (20_000, 30_000, -30_000))))
 def test_numbers_too_long_to_write_are_clamped_outward(sign, exponent):
     x = sign * fmpq(2) ** exponent
     assert contains(around(arb(x)), x)
@@ -157,6 +158,7 @@ TRUE = [
     "2n >= 2, given n in integers, n > 0",
     "x <= 1, given x + y <= 1, y >= 0",
     "x <= 2, given x^2 <= 4",
+    "x - 1 < floor(x)",
     "1 < 0, given sqrt(x) > 1, x < 0",
     "sqrt(x) < 0, given x < 0",
 ]
@@ -174,6 +176,8 @@ FALSE = [
     "x > 0, given x >= 0, x != 1",
     "x < 1, given 0 <= x <= 1, x != 0",
     "2x + 1 > 1, given x >= 0, x != 1/2, x != 1, x != -1",
+    "(x + 1)^2 > 1, given x >= 0, x != 2",
+    "x < 1, given 0 < x <= 1, x != 5",
     "x*y != 0, given x != 0",
     "x + y != 0, given x != 0, y != 0",
     "sin(x) != 0, given x != 0",
@@ -181,6 +185,11 @@ FALSE = [
     "x^2 > 0",
     "x^3 > 0, given x != 0",
     "floor(x) > 0, given x > 0",
+    "floor(x) >= x",
+    "floor(x) < x",
+    "2floor(x) > 2x - 1",
+    "x^3 > 0, given -2 - 10^-99 <= x <= -1 - 10^-99",
+    "x^y < 1/2, given x = 1",
     "x > 0, given 1 != 0",
     "x > 0, given 1 > 0",
     "x >= 1, given 2x - 1 >= 0",
@@ -233,10 +242,16 @@ def test_an_enclosure_does_not_show(target):
     assert not any(follows(target, "enclosure", bits) for bits in (4, 30))
 
 
+@pytest.mark.parametrize("ends", ["1/4 <= x <= 0.367879441171442322", "0.367879441171442321 <= x"])
+def test_a_minimum_next_to_an_end_is_not_missed(ends):
+    assert not follows(f"xlogx(x) > -exp(-1), given {ends}", "enclosure", 200)
+
+
 # A term with a binder, its value in closed form, and the width that its enclosure stays under.
 BINDERS = [
     ("integral(sqrt(t), t, 1, 4)", "14/3", 1e-6),
     ("integral(sqrt(t), t, 0, 1)", "2/3", 1e-6),
+    ("integral(t^-3, t, 1, 2)", "3/8", 1e-6),
     ("integral(abs(t), t, -1, 2)", "5/2", 1e-6),
     ("integral(floor(t), t, 0, 5/2)", "2", 1e-6),
     ("integral(min(t, 1/3) + max(t, 2/3), t, 0, 1)", "1", 1e-6),
@@ -250,6 +265,16 @@ BINDERS = [
     ("expect(abs(z), z)", "sqrt(2/pi)", 1e-6),
     ("expect(piecewise((z^2, z > 0), 0), z)", "1/2", 1e-6),
     ("expect(log(erfc(z/sqrt(2))/2), z)", "-1", 1e-3),
+    ("expect(exp(-z^2/2)/erfc(z/sqrt(2))*erfc(z/sqrt(2))^2, z)", "1/sqrt(2)", 1e-3),
+    ("expect(exp(-z^2)*exp(z), z)", "exp(1/6)/sqrt(3)", 1e-3),
+    # At two bits, all of these lie in the tails.
+    ("expect(piecewise((1, abs(z) > 3), 0), z)", "erfc(3/sqrt(2))", 1e-6),
+    ("expect(piecewise((-1, abs(z) > 3), 0), z)", "-erfc(3/sqrt(2))", 1e-6),
+    ("expect(piecewise((exp(z), z > 4), 0), z)", "exp(1/2)*erfc(3/sqrt(2))/2", 1e-6),
+    ("root((t - 21/2)*(t - 21) = 0, t, 10, 11)", "21/2", 1e-6),
+    ("root(t = pi + 10^-30, t, pi, 4)", "pi + 10^-30", 1),
+    ("root(t = pi - 10^-30, t, 3, pi)", "pi - 10^-30", 1),
+    ("root((t - 1 + 2^-70)*(t - 1 - 2^-70)*(t - 1 - 1/200) = 0, t, 0, 1)", "1 - 2^-70", 2),
     ("root(t^3 = 2, t, 0, 2)", "2^(1/3)", 1e-6),
     ("root(cos(t) = 0, t, 0, 3)", "pi/2", 1e-6),
     ("root(t^2 = 1, t, 0, 2)", "1", 1e-6),
@@ -267,11 +292,57 @@ def test_an_integral_or_root_is_enclosed(written, closed_form, width):
 
 @pytest.mark.parametrize(
     "body",
-    ["exp(z^2)", "exp(exp(z))", "1/z", "x*z^2", "log(abs(z))", "((((z^2 + 1)^999 + 1)^999 + 1)^999"
-     " + 1)^999"],
+    ["exp(z^2)", "exp(exp(z))", "1/z", "x*z^2", "log(abs(z))", "2/erfc(z)", "exp(-z^2)/erfc(z)^2",
+     "2exp(z^2)", "((((z^2 + 1)^999 + 1)^999 + 1)^999 + 1)^999"],
 )  # fmt: skip
 def test_a_mean_with_no_known_bound_on_its_tails_is_not_enclosed(body):
     assert not enclose(tidy(term(f"expect({body}, z)")), 16).bounded
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(
+            "9sin(z)",
+            "z",
+            "(z/9)^3",
+            "(z/9)^(1/2)",
+            "z^-2",
+            "x*z",
+            "z^2 + exp(z) + z",
+            "exp(3z + 2)",
+        ),
+        *("exp(exp(z))", "piecewise((z^4, z > 0), z)", "piecewise((z, z > 0), z^4)", "z^3*cosh(z)"),
+        *(
+            "log(erfc(z))",
+            "log(erfc(z/9))",
+            "log(cosh(9z)*(z^2 + 1))",
+            "log(z^20 + 1)",
+            "log(exp(-z))",
+        ),
+        *(
+            "log(z^2 + 10^-9)",
+            "log(z^2 + 10^9)",
+            "exp(-z^2)/erfc(z)",
+            "z/erfc(z)",
+            "exp(z^2)*erfc(-z)^2",
+        ),
+        *("exp(-2z^2)/erfc(z)^2", "exp(z)^3*erfc(z)^2", "exp(-z^2)/sqrt(erfc(z))"),
+    ],
+)
+def test_a_bound_on_the_growth_of_an_integrand_holds(body):
+    f = tidy(term(body))
+    with suppress(Rejected), mp.workdps(20):
+        size, degree, rate = _growth(f, "z", Region())
+        for z in map(Fraction, (-300, -9, -1, 0, "1/100", 1, 9, 300)):
+            bound = real(exact(size) * (1 + abs(z)) ** degree) * mp.exp(real(exact(rate) * abs(z)))
+            with suppress(NoValue, Unsure):
+                assert abs(real(value(f, {"z": z, "x": Fraction(10**9)}))) <= bound
+
+
+def test_an_integral_inside_another_is_enclosed():
+    found = enclose(tidy(term("integral(integral(1, s, 0, t), t, 1, 2)")), 3)
+    assert found.bounded and contains(found, fmpq(3, 2))
 
 
 def test_the_ends_of_an_integral_may_be_anywhere_in_their_ranges():
@@ -287,7 +358,10 @@ def test_the_ends_of_an_integral_may_be_anywhere_in_their_ranges():
         *((f, "0 +/- 0.1", "0") for f in ("xlogx(x)", "sin(1/x)", "floor(1/x)", "(x^-2 + 1)^2")),
         *((f, "-1.5", "0 +/- 0.1") for f in ("log(x)", "sqrt(x)", "loggamma(x)", "asin(x)")),
         *((f, "1.5", "0 +/- 0.1") for f in ("asin(x)", "atanh(x)", "erfinv(x/2)")),
-        ("atan(x)", "0 +/- 0.1", "2"),
+        *((f, "0", "0") for f in ("abs(x)", "sqrt(x)", "xlogx(x)", "min(x, 0)")),
+        ("asin(x)", "1", "0"),
+        ("atan(x)", "0 +/- 0.1", "1.5"),
+        ("atan(x)", "0", "1.5"),
         ("tanh(x)", "0 +/- 0.1", "1.57 +/- 0.1"),
     ],
 )

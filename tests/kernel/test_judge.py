@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import pytest
-from kernel_support import accepted, draft, term
+from kernel_support import accepted, draft, has_false_goal, term
 
 from proofcheck.errors import InputError
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.judge import judge, obligations
+from proofcheck.kernel.judge import failure, judge, obligations
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ONE, ZERO, node, var
 from proofcheck.syntax.reader import read_statement
@@ -38,6 +38,14 @@ PROVED = [
     ("integral(floor(t), t, 0, 2) < 11/10", "", {}),
     ("expect(z^2, z) < 11/10", "", {}),
     ("0^0 = 1", "", {}),
+    ("f(x) = 1, where f(u) = 1", "x=1", {}),
+    ("piecewise((1, x < 0), (2, x < 1), (3, x < 2), 4) = 3, given x = 1", "x=1", {}),
+    ("piecewise((1, 2 > 1), 0) + piecewise((1, 1 < 2), 0) + piecewise((1, 1 != 2), 0) = 3", "", {}),
+    (
+        "piecewise((1, 2 >= 1), 0) + piecewise((1, 1 <= 2), 0) + piecewise((0, 1 = 2), 1) = 3",
+        "",
+        {},
+    ),
 ]
 
 NOT_PROVED = [
@@ -77,6 +85,7 @@ NOT_PROVED = [
     ("piecewise((1, x != 0)) = 1", "x=1", {}),
     ("piecewise((0*log(x), x >= 0), 0) = 0", "x=1", {}),
     ("piecewise((0, x < 0), 0*log(x)) = 0", "x=1", {}),
+    ("piecewise((0, x >= 0), 0*log(x)) = 0", "x=1", {}),
     ("piecewise((0, log(x) < 0), 0) = 0", "x=1", {}),
     ("f(1/x) = 1, where f(u) = 1", "x=1", {}),
     ("sum(1, k in {1, 1/0}) = 2", "", {}),
@@ -90,6 +99,7 @@ NOT_PROVED = [
     ("0*integral(1/t, t, -1, 1) = 0, given t' = 5", "t'=5", {}),
     ("0*integral(1/t, t, -1, t) = 0, given t = 5", "t=5", {}),
     ("0*integral(integral(1/(s - t + 1/2), s, 0, 1), t, 0, 1) = 0", "", {}),
+    ("0*integral(1, t, log(x), 0) = 0", "x=1", {}),
     ("0*integral(1, t, 0, log(x)) = 0", "x=1", {}),
     ("0*integral(piecewise((1/t, t > 0), 0), t, 0, 1) = 0", "", {}),
     ("0*expect(exp(z^2), z) = 0", "", {}),
@@ -110,6 +120,10 @@ NOT_PROVED = [
     ("diff(piecewise((x, x = 0)), x) = 1, given x = 0", "x=0", {}),
     ("diff(x + 0*sqrt(-x^2), x) = 1, given x = 0", "x=0", {}),
     ("diff(integral(0*sqrt(-x^2), t, 0, 1), x) = 0, given x = 0", "x=0", {}),
+    ("diff(integral(0*sqrt(t - x^2), t, 0, 1), x) = 0, given x = 0, t = 5", "x=0; t=5", {}),
+    ("diff(piecewise((0*sqrt(-x^2), y >= 0), 0), x) = 0, given x = 0", "x=0; y=0", {}),
+    ("diff(piecewise((0, y >= 0), 0*sqrt(-x^2)), x) = 0, given x = 0", "x=0; y=0", {}),
+    ("diff(piecewise((0, 0*sqrt(-x^2) >= -1), 0), x) = 0, given x = 0", "x=0", {}),
     ("0*subs(diff(abs(x), x), x, 0) = 0", "", {}),
     ("0*diff(integral(abs(x), t, 0, 1), x) = 0", "x=1", {}),
     ("0*diff(integral(1, t, 0, abs(x)), x) = 0", "x=1", {}),
@@ -127,6 +141,8 @@ NOT_PROVED = [
     ("x <= 1, given abs(x) >= 1", "x=1", {}),
     ("x <= 1, given abs(x) != 1", "x=0", {}),
     ("x >= 1, given abs(x) >= 1", "x=1", {}),
+    ("y >= 1, given abs(x) + y >= 1", "x=0; y=1", {}),
+    ("x = 0, given 1 = abs(x) + y", "x=0; y=1", {}),
     ("x < 1, given abs(x) <= 1", "x=0", {}),
     ("piecewise((1, x > 0), 0) = 1, given x >= 0", "x=1", {}),
     ("piecewise((1, x < 0), 0) = 1, given x <= 0", "x=-1", {}),
@@ -198,6 +214,10 @@ NOT_REFUTED = [
     ("x = O(x^2), given x > 1", "x=T", 0),
     ("k*x = O(x), given x > 0, k > 0, for fixed k", "x=1; k=T", 0),
     ("floor(x) - x = O(x - floor(x))", "x=T", 0),
+    ("x - floor(x) = O(0)", "x=T", 0),
+    ("1 = O(x), given x > 1", "x=0", 0),
+    ("x^2 <= 1, given abs(x) <= 1", "x=2", 0),
+    ("x^2 <= 1, given abs(x) <= 1", "x=-2", 0),
     ("x = O(1), given x < 1", "x=T + y", 0),
     ("increasing(x, x)", "x=1; x'=0", 0),
     ("increasing(x^2, x)", "x=-1", 0),
@@ -224,6 +244,13 @@ NOT_UNDEFINED = [
     ("1/x > 0", "x=1", (0,)),
     ("1/x > 0", "x=0", (-1,)),
     ("sqrt(x) >= 0", "x=0", (0,)),
+    ("x^(1/2) >= 0", "x=0", (0,)),
+    ("x^y >= 0", "x=0; y=0", (0,)),
+    ("x^y >= 0", "x=0; y=1/2", (1,)),
+    ("xlogx(x) = 0", "x=0", (0,)),
+    ("asin(x) < 0", "x=-1", (0,)),
+    ("asin(x) > 0", "x=1", (1,)),
+    ("integral(1/sqrt(t), t, 0, 1) > 0", "t inside=0", (2,)),
     ("1/x > 0, given x > 0", "x=0", (-1, 0)),
     ("1/x > 0, given log(x + 1) > 0", "x=0", (-1, 0)),
     ("1/x > 0, given log(x + 1) > 0", "x=0", (0, 0)),
@@ -239,6 +266,11 @@ NOT_UNDEFINED = [
 ]
 
 
+def assert_unfounded(certificate):
+    assert not accepted(certificate)
+    assert has_false_goal(lambda: obligations(certificate))
+
+
 @pytest.mark.parametrize(("claim", "point", "chosen"), PROVED)
 def test_a_true_claim_is_proved(claim, point, chosen):
     assert accepted(draft(claim, "proved", point, **chosen))
@@ -246,7 +278,7 @@ def test_a_true_claim_is_proved(claim, point, chosen):
 
 @pytest.mark.parametrize(("claim", "point", "chosen"), NOT_PROVED)
 def test_a_false_undefined_or_vacuous_claim_is_not_proved(claim, point, chosen):
-    assert not accepted(draft(claim, "proved", point, **chosen))
+    assert_unfounded(draft(claim, "proved", point, **chosen))
 
 
 @pytest.mark.parametrize(("claim", "point", "part"), REFUTED)
@@ -256,7 +288,7 @@ def test_a_counterexample_refutes(claim, point, part):
 
 @pytest.mark.parametrize(("claim", "point", "part"), NOT_REFUTED)
 def test_anything_else_does_not_refute(claim, point, part):
-    assert not accepted(draft(claim, "refuted", point, (part,)))
+    assert_unfounded(draft(claim, "refuted", point, (part,)))
 
 
 @pytest.mark.parametrize(("claim", "point", "choices"), UNDEFINED)
@@ -266,7 +298,7 @@ def test_a_point_without_a_value_shows_undefined(claim, point, choices):
 
 @pytest.mark.parametrize(("claim", "point", "choices"), NOT_UNDEFINED)
 def test_a_point_that_may_have_a_value_does_not(claim, point, choices):
-    assert not accepted(draft(claim, "undefined", point, choices))
+    assert_unfounded(draft(claim, "undefined", point, choices))
 
 
 @pytest.mark.parametrize("verdict", ["unknown", "tested", "failed"])
@@ -278,6 +310,13 @@ def test_other_verdicts_have_no_certificate(verdict):
 def test_every_obligation_needs_its_own_proof(count):
     with pytest.raises(Rejected):
         judge(replace(draft("1 < 0", "proved"), steps=(Step("enclosure"),) * count))
+
+
+def test_a_failure_names_the_part_that_the_certificate_shows_to_fail():
+    refuted = draft("x >= 0 and x > 1", "refuted", "x=1", (1,))
+    assert failure(refuted) == (refuted.statement.parts[1].relation, None)
+    undefined = draft("log(x) > 0, given x < 1", "undefined", "x=0", (-1, 0))
+    assert failure(undefined) == (None, term("log(x)"))
 
 
 def test_a_premise_must_be_listed():
@@ -320,6 +359,9 @@ MISLEADING = [
     Statement((node("<", ZERO, node("diff", term("integral(floor(t*x), t, 0, 1)"), X)),)),
     Statement((node("psd", node("matrix", node("row", ONE, term("-1")))),)),
     Statement((node("increasing", X, X),), (node("large", X),)),
+    Statement((node("psd", node("matrix", node("row", ONE, ZERO), node("row", ZERO, ONE, X))),)),
+    Statement((node("<", ZERO, _call("1 + c", ONE)),)),
+    Statement((node("<", ZERO, node("call", node("neg", ONE))),)),
     Statement((node("increasing", X, X),), fixed=("x",)),
     Statement((node("<", ZERO, ONE),), (node("O", X, X),)),
 ]

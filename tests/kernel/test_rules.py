@@ -2,7 +2,7 @@
 
 import pytest
 from flint import fmpq
-from kernel_support import fact, follows, goal, term
+from kernel_support import fact, follows, goal, has_false_goal, term
 
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.conditions import INSIDE
@@ -104,6 +104,7 @@ FALSE = [
     ("x > 2, given x > 1", "have", (fact("x > 0"),)),
     ("x > 0, given x < -1", "have", (fact("sqrt(x) >= 0"),)),
     ("x > 0", "have", (Fact(ONE, "unique"),)),
+    ("1 < 0, given t' = 2", "have", (fact("integral(sqrt(t), t, -1, 1) >= 0"),)),
     ("x > 0", "replace", ("x", term("1"))),
     ("x > 0, given x <= 1", "replace", ("x", term("1"))),
     ("x > 0, given x >= -1", "replace", ("x", term("exp(log(x))"))),
@@ -114,6 +115,14 @@ FALSE = [
     ("x > 0, given x < -1", "lemma", ((), fact("sqrt(u) >= 0"), values(u="x"))),
     ("x > 0, given x < -1", "lemma", ((fact("sqrt(u) >= 0"),), fact("u >= 0"), values(u="x"))),
     ("x > 0, given x < -1", "lemma", ((), fact("exp(u) > 0"), values(u="log(x)"))),
+    ("1 < 0, given x < -1", "lemma",
+     ((fact("sqrt(u) >= 0"), fact("u < 0")), fact("1 < 0"), values(u="x"))),
+    ("t' <= 0", "lemma", ((), fact("integral(sqrt(t - u), t, 0, 1) >= 0"), values(u="t'"))),
+    ("abs(y) <= y^2, given y >= 1/2", "premise",
+     (read_statement("x = O(x^2) and x > 0, given x >= 1/2"), 0,
+      (("x", var("y")), ("the constant", ONE)))),
+    ("y^2 <= 1, given y = 2", "premise",
+     (read_statement("decreasing(x^2, x), given x <= 0"), 0, values(x="-1", **{"x'": "y"}))),
     ("y > 0", "premise", premise("x > 0, given x > 1", x="y")),
     ("y > 1, given y > 1/2", "premise", premise("x > 0, given x > 1/2", x="y")),
     ("y >= 0", "premise", premise("x >= 0, given sqrt(x)*0 = 0", x="y")),
@@ -132,7 +141,10 @@ FALSE = [
     ("sin(x + 1) > sin(x)", "monotone", ("sin", *terms("x + 1", "x"))),
     ("cosh(x + 1) > cosh(x)", "monotone", ("cosh", *terms("x + 1", "x"))),
     ("exp(x^2) > 1", "monotone", ("exp", *terms("x^2", "0"))),
-    ("x > 1", "monotone", ("exp", *terms("log(x)", "0"))),
+    ("x > 1, given x < 0, y > 0", "monotone", ("exp", *terms("log(x*y) - log(y)", "0"))),
+    ("x != 1, given x = 1", "monotone", ("exp", *terms("log(x) + 1/(x - 1)", "1/(x - 1)"))),
+    ("x >= 0, given x < 1", "monotone",
+     ("exp", *terms("log(1 + sqrt(x)*(sqrt(x) + 1) - sqrt(x))", "0"))),
     (f"loggamma(x) < {stirling('1/(13x)')}, given x > 0", "bracket", ("loggamma", term("x"))),
     (f"loggamma(x) > {stirling('1/(12x)')}, given x > 0", "bracket", ("loggamma", term("x"))),
     ("x > 0, given x < -1", "bracket", ("loggamma", term("x"))),
@@ -153,6 +165,17 @@ FALSE = [
     ("-1/x > 0, given x >= 1", "slope", slope("-1", 1)),
     ("x - 2floor(x) >= 0, given x >= 0", "slope", slope("0", 1)),
     ("floor(x) >= 0, given -1/2 < x < 0", "slope", slope("0", -1)),
+    ("3/2 - 2floor(x) > 0, given x >= 1/2", "slope", slope("1/2", 1)),
+    ("piecewise((1, y >= 0), 1 - 2floor(x)) > 0, given x >= 1/2", "slope", slope("1/2", 1)),
+    ("piecewise((1 - 2floor(x), y >= 0), 1) > 0, given x >= 1/2", "slope", slope("1/2", 1)),
+    ("piecewise((1 - 2floor(x), y >= 0), 1) > 0, given x >= 1/2, y = 0", "slope", slope("1/2", 1)),
+    ("piecewise((1, floor(x) < 1/2), -1) > 0, given x >= 1/2", "slope", slope("1/2", 1)),
+    ("integral(1, t, 0, 1 - 2floor(x)) > 0, given x >= 1/2", "slope", slope("1/2", 1)),
+    ("x^2 - 2x + 1/2 >= 0, given 1 = x", "slope", slope("0", 1)),
+    ("x^2 - 2x + 1/2 >= 0, given x = 1", "slope", slope("2", -1)),
+    ("x^2 - 2x + 1/2 >= 0, given (x - 1)^2 <= 0", "slope", slope("2", -1)),
+    ("x^2 - 2x + 1/2 >= 0, given (x - 1)^2 <= 0", "slope", slope("0", 1)),
+    ("1 = 0, given x > 0", "slope", slope("0", 1, steep=1)),
     ("0^x >= 1, given x > 0", "slope", slope("0", 1)),
     ("piecewise((1, x <= 0), -1) > 0, given x > 0", "slope", slope("0", 1)),
     ("-1/x > 0, given x > 0", "slope", slope("0", 1)),
@@ -179,6 +202,9 @@ FALSE = [
     (unique("root((t - 2)^2*(t - 1) = 0, t, 0, 3)"), "isolate", (fmpq(9, 10), fmpq(11, 10), 1)),
     (unique("root(t^3 = t, t, -3, 3)"), "isolate", (-2, 2, 1)),
     (unique("root(t + floor(t) = 3/2, t, 0, 2)"), "isolate", (*HALVES, 1)),
+    (unique("root(t + floor(t) = 3/2, t, 0, 2)"), "isolate", (HALVES[0], 1, 1)),
+    (unique("root(t + ceil(t) = 5/2, t, 0, 2)"), "isolate", (1, HALVES[1], 1)),
+    (unique("root(t^3 = 1, t, 0, 3/4)"), "isolate", (HALVES[0], fmpq(3, 4), 1)),
     (unique("root(max(t - 1/4, 0) + min(t + 1/4, 0) = 0, t, -1, 1)"), "isolate",
      (-HALVES[0], HALVES[0], 1)),
     (Goal((), Fact(tidy(term("root(t = 1, t, 0, 2)")), "=")), "isolate", (*HALVES, 1)),
@@ -201,11 +227,20 @@ def test_a_true_statement_follows(target, rule, args):
 
 @pytest.mark.parametrize(("target", "rule", "args"), FALSE)
 def test_a_false_statement_does_not(target, rule, args):
+    target = goal(target) if isinstance(target, str) else target
     assert not follows(target, rule, *args)
+    assert has_false_goal(lambda: subgoals(target, rule, args))
 
 
 def test_every_rule_is_tried_both_ways():
     assert {rule for _, rule, _ in TRUE} == {rule for _, rule, _ in FALSE} == set(RULES)
+
+
+@pytest.mark.parametrize("rule", ["total", "product"])
+def test_algebra_does_not_apply_to_a_goal_that_asks_for_a_value(rule):
+    target = unique("root(t^2 = -1, t, 0, 2)")
+    with pytest.raises(Rejected):
+        subgoals(target, rule, (target.fact.term,))
 
 
 @pytest.mark.parametrize(
