@@ -15,7 +15,7 @@ g, z, D_1, D_2 = symbols("g z D_1 D_2")
 checks = Lemma("Section 2", "Checks on step 4", id="step-4")
 lemma = Lemma(
     "Section 1",
-    "The argument (model-written, not refereed)",
+    "The argument, model-written and not refereed",
     id="argument",
     note="Take shares u₁ < … < u₁₆ and penalties D₁ > … > D₁₆ > 0, none of which depends on n. Put "
     "u₀ = 0, D₁₇ = 0 and ρₖ = Dₖ − Dₖ₊₁. Let Sₖ(z) be the sum of the ⌊uₖn⌋ smallest squares of z, "
@@ -96,7 +96,7 @@ checks.experiment(
 UP_TO_29 = ["fact-1.2", "proposition-2.7", "lemma-2.8", "lemma-2.9", "theorem-3.1", "lemma-3.2"]
 UP_TO_29 += [f"theorem-1.5/{name}" for name in ("two-site", "eq-28", "eq-29")]
 
-conclusion = Lemma("Section 4", "Theorem 1.5 with the larger ε (not established)", id="conclusion")
+conclusion = Lemma("Section 4", "Theorem 1.5 with the larger ε, not established", id="conclusion")
 conclusion.assumed(
     "larger-epsilon",
     "If the argument is right, and with the paper's own steps in prose up to (29), Theorem 1.5 "

@@ -17,7 +17,7 @@ mixing = cited(
 trace = cited(
     "Lemma 2.1",
     "A trace inequality",
-    "If C ⪰ 0, then Tr(AC) is at most Tr(C) times the largest eigenvalue of A.",
+    "If C ⪰ 0, then Tr(A C) is at most Tr(C) times the largest eigenvalue of A.",
 )
 operator_norm = cited("Proposition 2.7", "The norm of J", "‖J‖ tends to 2β in probability.")
 row_norms = cited(

@@ -15,7 +15,14 @@ lemma = Lemma("Claim 2.12", "The comparison process")
 lemma.erratum(
     "The claim gains W/120, which is too little for Lemma 2.10 and for the constant c. Its proof "
     "gives W/6, up to o(1), and that is what the paper goes on to use.",
-    printed=lemma.inequality("as-printed", W / 120, ">", needed, given=[*POSITIVE, SHARE]),
+    printed=lemma.inequality(
+        "as-printed",
+        W / 120,
+        ">",
+        needed,
+        given=[*POSITIVE, SHARE],
+        note="The claim itself is true for large n. What is refuted is that it is enough.",
+    ),
     repaired=lemma.inequality("repaired", W / 6, ">", needed, given=[*POSITIVE, SHARE]),
 )
 lemma.identity("eq-18/square", 2 * beta * g * z, beta * (z**2 + g**2) - beta * (g - z) ** 2)

@@ -58,7 +58,7 @@ lemma.erratum(
     matters=False,
 )
 lemma.erratum(
-    "The deviation in (20) is W/366, not W/36.6. The final bound of (20) is still true.",
+    "The deviation in (20) is W/366, not W/36.6. Its final bound is still true for β ≤ 3600.",
     printed=lemma.inequality("eq-20/as-printed", "1/6 - 1/6.1 >= 1/36.6"),
     repaired=lemma.identity("eq-20", "1/6 - 1/6.1", "1/366"),
     matters=False,
