@@ -38,4 +38,5 @@ paper = Paper(
         "abs_X_i": r"\lvert\bar{X}_i\rvert",
     },
     regions=[("delta", "delta_prime"), ("epsilon", "rho")],
+    timeout=120,  # the slowest claim needs a few seconds, but a machine may be busy
 )
