@@ -130,3 +130,8 @@ def test_what_wavers_has_no_sign_and_no_limit(wavering):
     assert not holds_eventually(Goal((), fact))
     assert not holds_eventually(Goal((), fact.opposite()))
     assert limit(fact.term) is None
+
+
+def test_one_power_in_two_spellings_cancels():
+    zero = in_time("t^(1/(1 + sqrt(2))) - t^(sqrt(2) - 1)")
+    assert not holds_eventually(Goal((), Fact(zero, "!=")))
