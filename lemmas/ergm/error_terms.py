@@ -46,7 +46,7 @@ constrained_smoothness = smoothness(l, m, n_ij)
 
 # (3.9) to (3.11).
 delta_0 = define("delta_0", sqrt(6) / n * sqrt(over_edges[alpha * gamma_ij + beta**2]))
-epsilon_0 = define("epsilon_0", 2 * sqrt(6 / n, evaluate=False))
+epsilon_0 = define("epsilon_0", 2 * sqrt(6 / n))
 eta_0 = define("eta_0", sqrt(6) / n * sqrt(over_edges[a * c_ij + b**2]))
 
 # (4.3) to (4.8), with one constant C0 for them all. The bounds on h are those on f at B = 1.

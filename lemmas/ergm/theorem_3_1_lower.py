@@ -52,7 +52,8 @@ def second_moments():
     """The coefficients are positive, so each norm is a value at x = 1."""
     random, shares = Random(SEED), []
     for _ in range(300):
-        terms = [(random.random(), random.choices(range(4), k=3)) for _ in range(3)]
+        exponents = [0] * 4 + [*range(1, random.randint(2, 4))]
+        terms = [(random.random(), random.choices(exponents, k=3)) for _ in range(3)]
         means = [random.random() for _ in range(3)]
 
         def h(point, terms=terms):
@@ -68,7 +69,7 @@ def second_moments():
             + sum(w * k[i] for w, k in terms) ** 2
             for i in range(3)
         )
-        shares.append(moment / bound)
+        shares.append(moment / bound if bound else 0)
     yield Comparison("largest second moment, as a share of its bound", max(shares), "<=", 1)
 
 
