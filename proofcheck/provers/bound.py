@@ -30,6 +30,7 @@ from .strategy import new_search
 
 DIGITS_OF_A_NUMBER = 15  # without variables, more digits cost next to nothing
 _ROUNDS = 12
+_NEXT_TO_ZERO = fmpq(1, 10**20)
 
 
 class Bounds(NamedTuple):
@@ -120,7 +121,10 @@ class Infimum:
             self._at_least(readable(crude - abs(crude) / 10 ** (self._digits + 2), crude), 0.2)
         digits = self._digits
         for attempt in range(_ROUNDS):
-            if self.complete or self.range.hi is INF or not digits:
+            is_small = (
+                self.range.lo <= 0 and self.range.hi > _NEXT_TO_ZERO
+            )  # so it has no digits yet
+            if (self.complete and not is_small) or self.range.hi is INF or not digits:
                 break
             target = self._target(digits)
             verdict = self._at_least(target, 0.6)

@@ -126,8 +126,10 @@ def by_logarithms(search: Search, goal: Goal) -> Step | None:
 
     def grows(factor: Term) -> bool:
         base, k = base_and_exponent(factor)
+        if base.op == "erfc":
+            return bool(factor.free) and len(addends(term)) == 2
         return bool(factor.free) and (
-            base.op in ("exp", "erfc") or k.q > 2 or (base.op == "pow" and is_transcendental(base))
+            base.op == "exp" or k.q > 2 or (base.op == "pow" and is_transcendental(base))
         )
 
     sides: dict[int, list[tuple[Term, Term]]] = {1: [], -1: [], 0: []}

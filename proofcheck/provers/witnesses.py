@@ -219,7 +219,7 @@ class Hunt:
 
 
 def _verdict(fact: Fact) -> bool | None:
-    for bits in (128, 2048, 16384) if not probes.has_integral(fact.term) else (128,):
+    for bits in (128, 2048, 16000) if not probes.has_integral(fact.term) else (128,):
         where = region((), bits)
         if where.proves(fact) or where.proves(fact.opposite()):
             return not where.proves(fact.opposite())

@@ -49,6 +49,11 @@ def test_a_jump_whose_top_is_not_attained():
     assert holds_digits(found.sup, "1.000000000", 8)
 
 
+def test_a_tiny_infimum_has_all_its_digits():
+    found = bound("(x - 1/3)^2*exp(x) + 1.7e-12", given="0 < x < 1", timeout=120)
+    assert holds_digits(found.inf, "0.00000000000170000000", 8)
+
+
 def test_an_unbounded_expression():
     found = bound("x^2 - x", timeout=120)
     assert found.sup.lo is INF

@@ -25,6 +25,7 @@ TWINS = {
     "power at zero": ("1 - (1 - p)^n <= {}*n*p, given 0 <= p <= 1 and n >= 1", 1, 0.999999),
     "tail": ("exp(-x^2*(1 + x^2)/(2 + x^2)) <= {} + x/(1 + x), given x >= 0", 1, 0.999999),
     "waves": ("exp(x) + sin(x*y)^2 >= {} + x", 1, 1.000001),
+    "not equal": ("exp(x)/pi != pi, given x >= {}", 3, 1),
     "logarithms": (
         "p*exp(t*(1-p)) + (1-p)*exp(-t*p) <= exp(t^2/{}), given 0 <= p <= 1",
         8,
