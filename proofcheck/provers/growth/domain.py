@@ -33,7 +33,6 @@ from .estimates import (
     by_factors,
     ceiling,
     having,
-    multiplied,
     rewritten,
     summed,
 )
@@ -49,6 +48,7 @@ from .monomials import (
     primitive,
     signed_parts,
 )
+from .products import multiplied
 from .weights import THETA, Powers, Weighing, solve_at, weighed
 
 _MAX_SPLITS = 10

@@ -5,27 +5,24 @@ Finding a constant is cheap and most attempts are thrown away, so a proof is bui
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from flint import fmpq
 
-from proofcheck.kernel.arithmetic import add, div, factors, mul, neg, power, sub
+from proofcheck.kernel.arithmetic import add, div, mul, neg, power, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.conditions import definedness, goals_for
 from proofcheck.kernel.functions import apply, exp, log
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import INF
 from proofcheck.kernel.region import Region, region
-from proofcheck.kernel.taylor import replaced
-from proofcheck.kernel.terms import MINUS_ONE, ONE, ZERO, Term, fresh, num, subterms, var
+from proofcheck.kernel.terms import ONE, ZERO, Term, num, var
 from proofcheck.kernel.tidy import rebuild
 
 from ..numbers import simplest
 from ..search import Search, Solver
-from ..substitutions import within
-from .monomials import primitive
 
 _Z = var("z")
 _SLACK = fmpq(1, 50)
@@ -136,87 +133,6 @@ def at_least(search: Search, inverse: Estimate) -> tuple[Fact, Solver]:
     u, least = div(ONE, inverse.term), div(ONE, inverse.constant)
     prove = by_factors(search, inverse.fact.term, mul(u, least), inverse.prove)
     return Fact(sub(u, least), ">="), prove
-
-
-def multiplied(
-    search: Search,
-    where: Region,
-    term: Term,
-    scale: Term,
-    parts: Sequence[tuple[Estimate, Term]],
-    sums: Iterable[Term],
-) -> Estimate:
-    """The term is scale * the product of (part.term / part.constant)^weight, with weights >= 0.
-
-    That holds for any positive values of the `sums`. Naming them keeps the kernel from
-    multiplying them out, which is slow and hides their signs.
-    """
-    unbounded = (factor for factor in factors(scale) if not ceiling(factor, where))
-    formula = ONE if ceiling(scale, where) else mul(*unbounded)
-    rest = div(scale, formula)
-    number = ceiling(rest, where) or rest
-    constant = mul(number, formula)
-
-    def with_names(variables: Mapping[Term, Term], goal: Goal) -> Step | None:
-        names = _multiples(variables, term, *(part.term for part, _ in parts))
-        ratios = [div(replaced(part.term, names), part.constant) for part, _ in parts]
-        weighted = (mul(weight, log(r)) for r, (_, weight) in zip(ratios, parts, strict=True))
-        logarithm = add(log(div(rest, number)), *weighted)
-        finish = _by_logarithm(search, replaced(term, names), constant, logarithm)
-        bounds = [Fact(sub(ONE, ratio), ">=") for ratio in ratios]
-        values = {name.name: total for total, name in variables.items()}
-        if variables:
-            general = Goal(where.facts, Fact(sub(constant, replaced(term, names)), ">="))
-            for total, name in variables.items():
-                general = general.assuming(*within(name, where.enclose(total).shortened(40)))
-            general = general.assuming(*bounds)
-            finish = partial(search.generalizing, general=general, values=values, then=finish)
-        facts = [
-            (
-                bound.at(values),
-                by_factors(search, part.fact.term, div(ONE, part.constant), part.prove),
-            )
-            for bound, (part, _) in zip(bounds, parts, strict=True)
-        ]
-        return having(search, facts, finish)(goal)
-
-    def prove(goal: Goal) -> Step | None:
-        variables = {total: fresh(f"sum{k}", goal.free) for k, total in enumerate(sums)}
-        return with_names(variables, goal) or (with_names({}, goal) if variables else None)
-
-    return Estimate(term, constant, prove)
-
-
-def _by_logarithm(search: Search, term: Term, constant: Term, logarithm: Term) -> Solver:
-    """term <= constant, where log(term/constant) is the `logarithm`, which is seen to be <= 0.
-
-    Logarithms turn the weights into coefficients, which the normal form always collects.
-    """
-    small = Fact(neg(log(_Z)), ">=")
-    general, there = (
-        Goal((Fact(_Z, ">"), small), Fact(sub(ONE, _Z), ">=")),
-        {_Z.name: div(term, constant)},
-    )
-
-    def monotone(goal: Goal) -> Step | None:
-        return search.by(goal, "monotone", "exp", ZERO, log(_Z))
-
-    instance = partial(search.generalizing, general=general, values=there, then=monotone)
-    known = small.at(there), partial(search.rewriting, term=neg(logarithm))
-    return having(
-        search, [known], by_factors(search, general.fact.at(there).term, constant, instance)
-    )
-
-
-def _multiples(variables: Mapping[Term, Term], *terms: Term) -> dict[Term, Term]:
-    """Each subterm that is a multiple of a named sum, as that multiple of the name."""
-    found = {}
-    for part in (part for part in subterms(*terms) if part.op == "add" and part.free):
-        scale, core = primitive(part)
-        for sign in (ONE, MINUS_ONE):
-            if name := variables.get(mul(sign, core)):
-                found[part] = mul(sign, scale, name)
-    return found
 
 
 def decay(search: Search, z: Term) -> Estimate:
