@@ -121,10 +121,8 @@ class Infimum:
             self._at_least(readable(crude - abs(crude) / 10 ** (self._digits + 2), crude), 0.2)
         digits = self._digits
         for attempt in range(_ROUNDS):
-            is_small = (
-                self.range.lo <= 0 and self.range.hi > _NEXT_TO_ZERO
-            )  # so it has no digits yet
-            if (self.complete and not is_small) or self.range.hi is INF or not digits:
+            lacks_digits = self.range.lo <= 0 and self.range.hi > _NEXT_TO_ZERO
+            if (self.complete and not lacks_digits) or self.range.hi is INF or not digits:
                 break
             target = self._target(digits)
             verdict = self._at_least(target, 0.6)

@@ -50,7 +50,7 @@ from .substitutions import (
     by_same_function,
 )
 from .tails import by_dropping_waves, by_tail
-from .tight import around_stall, in_one_variable
+from .tight import around_stall, by_widening, in_one_variable
 
 _EXACT = (by_identity, by_precision, by_false_hypothesis, by_exact_zero, by_antiderivative)
 _NUMBERS = (by_reflection, by_multiple_of_hypothesis, by_division, by_hypotheses, by_contradiction)
@@ -123,7 +123,7 @@ def _by_shape(search: Search, goal: Goal) -> tuple[Tactic, ...]:
 
 def _room_first(search: Search, goal: Goal, others: Sequence[Tactic]) -> Sequence[Tactic]:
     """While subdivision makes headway it gets most of the work, and the others share the rest."""
-    preparing = (by_reflection, by_inner_bound)
+    preparing = (by_reflection, by_inner_bound, by_widening)
 
     def together(search: Search, goal: Goal) -> Step | None:
         return search.first(goal, *preparing, by_one_denominator, many_boxes, *others)

@@ -32,6 +32,7 @@ from .slopes import near_end, pivots
 from .valleys import valley_floors
 
 _MAX_VARIABLES = 4
+_MANY_SCALES = 10**9
 
 
 def in_one_variable(search: Search, goal: Goal) -> Step | None:
@@ -41,6 +42,18 @@ def in_one_variable(search: Search, goal: Goal) -> Step | None:
     if hard := [end for end in both_ends(goal, x) if is_difficult(search, goal, end)]:
         return _at_face(search, goal, hard[0])
     return many_boxes(search, goal) or around_stall(search, goal)
+
+
+def by_widening(search: Search, goal: Goal) -> Step | None:
+    """Let a range that stops just short of a singularity at zero run all the way up to it."""
+    x, *others = goal.free
+    values = variable_range(goal.given, x)
+    if others or not (values.bounded and 0 < values.lo < values.hi / _MANY_SCALES):
+        return None
+    if is_smooth(search, goal, End(x, ZERO, 1)):
+        return None
+    wider = Fact(var(x), ">"), Fact(sub(num(values.hi), var(x)), ">=")
+    return search.generalizing(goal, Goal(wider, goal.fact), {})
 
 
 def _has_plain_range(goal: Goal, x: str) -> bool:
