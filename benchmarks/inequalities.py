@@ -24,7 +24,7 @@ from proofcheck.provers.decide import decide
 from proofcheck.syntax.reader import read_statement
 
 PROBLEMS = Path(__file__).with_name("problems")
-START_UP = ["provers.witnesses", "provers.gram", "provers.orders"]
+START_UP = ["provers.counterexamples.witnesses", "provers.algebra.gram", "provers.growth.orders"]
 
 
 class Answer(NamedTuple):

@@ -13,7 +13,7 @@ from proofcheck.kernel.expand import expand
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term, node, num
 from proofcheck.kernel.tidy import tidy
-from proofcheck.provers.hints import Hint
+from proofcheck.provers.core.hints import Hint
 
 from .evidence import relations
 from .results import Cell, Result

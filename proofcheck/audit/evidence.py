@@ -21,7 +21,7 @@ from proofcheck.kernel.region import region
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import COMPARISONS, ZERO, Term, node, num, var
 from proofcheck.kernel.tidy import at, tidy
-from proofcheck.provers.numbers import simplest
+from proofcheck.provers.core.numbers import simplest
 from proofcheck.syntax.written import conjuncts
 
 from .results import Coefficient, Counterexample, Margin, Series, Side

@@ -13,7 +13,7 @@ from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ZERO, Term
 from proofcheck.kernel.tidy import at
-from proofcheck.provers.floats import Floats
+from proofcheck.provers.core.floats import Floats
 
 from .search import Slacks, Vector
 

@@ -12,7 +12,7 @@ from proofcheck.kernel.expand import expand
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term, var
 from proofcheck.kernel.tidy import tidy
-from proofcheck.provers.floats import Array
+from proofcheck.provers.core.floats import Array
 
 from .grid import sampled
 from .sketches import Line, Region

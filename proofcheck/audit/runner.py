@@ -11,7 +11,7 @@ from proofcheck.claims.settings import Settings
 from proofcheck.claims.tables import Table
 from proofcheck.kernel.certificate import Certificate, Verdict
 from proofcheck.kernel.terms import Term, subterms
-from proofcheck.provers.hints import Use
+from proofcheck.provers.core.hints import Use
 
 from . import tasks
 from .cells import check_cell, table_result

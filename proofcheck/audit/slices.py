@@ -12,7 +12,7 @@ from proofcheck.kernel.region import region
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term, var
 from proofcheck.kernel.tidy import tidy
-from proofcheck.provers.floats import Array, Floats
+from proofcheck.provers.core.floats import Array, Floats
 
 from .sketches import Slice
 

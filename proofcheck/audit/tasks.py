@@ -17,7 +17,7 @@ from proofcheck.kernel.intervals import Interval
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term, node, num
 from proofcheck.kernel.tidy import tidy
-from proofcheck.provers.hints import Hint
+from proofcheck.provers.core.hints import Hint
 from proofcheck.syntax.text import text
 
 from . import evidence

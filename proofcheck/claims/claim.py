@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term
-from proofcheck.provers.hints import Hint
+from proofcheck.provers.core.hints import Hint
 
 from .experiment import Finding
 

@@ -9,7 +9,7 @@ from proofcheck.errors import InputError
 from proofcheck.kernel.expand import expand
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term
-from proofcheck.provers.hints import Hint, Split, Substitute, Use
+from proofcheck.provers.core.hints import Hint, Split, Substitute, Use
 from proofcheck.syntax.reader import read_statement, read_term
 
 from .checks import listed, nearest

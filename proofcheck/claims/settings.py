@@ -7,7 +7,7 @@ from typing import Any
 from proofcheck.errors import InputError
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term, subterms
-from proofcheck.provers.hints import Hint, Split, Use
+from proofcheck.provers.core.hints import Hint, Split, Use
 from proofcheck.syntax.definitions import with_definitions
 
 from .checks import nearest

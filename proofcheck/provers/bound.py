@@ -21,11 +21,11 @@ from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ONE, ZERO, Term, node, num
 from proofcheck.kernel.tidy import at, tidy
 
-from . import probes
+from .core import probes
+from .core.numbers import readable, simplest
+from .core.search import OutOfTime
 from .decide import decide
-from .numbers import readable, simplest
 from .refutations import Point, completed
-from .search import OutOfTime
 from .strategy import new_search
 
 DIGITS_OF_A_NUMBER = 15  # without variables, more digits cost next to nothing
@@ -95,7 +95,7 @@ class Infimum:
         statement = self._statement(">", fmpq(0))
         if not statement.variables:
             return iter([{}])
-        from .witnesses import Hunt
+        from .counterexamples.witnesses import Hunt
 
         goal = Goal(statement.facts, Fact(self._term, ">"))
         return Hunt(new_search(self._left()), goal, frozenset(statement.variables)).lowest()

@@ -14,10 +14,10 @@ from proofcheck.kernel.judge import judge
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term
 
-from .hints import Hint
+from .core.hints import Hint
+from .core.search import OutOfTime, Search
 from .proofs import proof
 from .refutations import counterexample
-from .search import OutOfTime, Search
 from .strategy import new_search
 
 MAX_EFFORT = 7
@@ -90,7 +90,7 @@ def _attempts(
     search: Search, statement: Statement, hints: Sequence[Hint], constant: Term | None
 ) -> Iterator[Certificate | None]:
     if statement.has_constant or statement.large:
-        from .orders import order_attempts
+        from .growth.orders import order_attempts
 
         yield from order_attempts(search, statement, hints, constant)
         return

@@ -16,12 +16,12 @@ from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import MINUS_ONE, ONE, ZERO, Term
 from proofcheck.kernel.tidy import tidy
 
-from .hints import Hint, Split, Substitute
-from .inverses import substituting
-from .premises import by_adding_up
+from .algebra.premises import by_adding_up
+from .analysis.inverses import substituting
+from .core.hints import Hint, Split, Substitute
+from .core.rounding import plainest_point
+from .core.search import Search
 from .refutations import Point, breaking_points, completed
-from .rounding import plainest_point
-from .search import Search
 
 
 def proof(

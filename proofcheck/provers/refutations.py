@@ -18,8 +18,8 @@ from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term
 from proofcheck.kernel.tidy import tidy
 
-from .matrices import negative_directions
-from .search import Search
+from .core.search import Search
+from .counterexamples.matrices import negative_directions
 
 Point = Mapping[str, Term]
 _ATTEMPTS = 12
@@ -47,7 +47,9 @@ def breaking_points(
     if not names | goal.free:
         yield {}
         return
-    from .witnesses import Hunt  # loads numpy, which claims about numbers do not need
+    from .counterexamples.witnesses import (
+        Hunt,  # loads numpy, which claims about numbers do not need
+    )
 
     try:
         yield from islice(Hunt(search, goal, names).candidates(thorough), _ATTEMPTS)

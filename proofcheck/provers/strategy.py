@@ -7,13 +7,10 @@ from collections.abc import Sequence
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import SIGNS, Goal
 
-from .antiderivatives import by_antiderivative
-from .boxes import few_boxes, many_boxes, may_have_room
-from .branches import by_branches, by_floor, by_settled_branches
-from .clearing import by_clearing
-from .constants import by_exact_zero, by_false_hypothesis, by_precision
-from .edges import by_edges
-from .equations import (
+from .algebra.branches import by_branches, by_floor, by_settled_branches
+from .algebra.clearing import by_clearing
+from .algebra.constants import by_exact_zero, by_false_hypothesis, by_precision
+from .algebra.equations import (
     by_contradiction,
     by_elimination,
     by_hypotheses,
@@ -21,7 +18,7 @@ from .equations import (
     by_multiple_of_hypothesis,
     by_two_sides,
 )
-from .factoring import (
+from .algebra.factoring import (
     by_denominators,
     by_factors,
     by_one_denominator,
@@ -31,16 +28,17 @@ from .factoring import (
     by_squaring,
     by_written_factors,
 )
-from .integers import by_enumeration, by_integer_cases
-from .inverses import by_common_argument, by_inner_bound, by_known_bounds, by_quantile
-from .polynomials import by_bernstein, is_polynomial
-from .remainders import by_remainders
-from .roots import by_isolation
-from .search import Search, Tactic
-from .shapes import open_subterms, transcendental_parts
-from .slopes import by_monotonicity
-from .squares import by_division, by_squares
-from .substitutions import (
+from .algebra.integers import by_enumeration, by_integer_cases
+from .algebra.polynomials import by_bernstein, is_polynomial
+from .algebra.remainders import by_remainders
+from .algebra.squares import by_division, by_squares
+from .analysis.antiderivatives import by_antiderivative
+from .analysis.boxes import few_boxes, many_boxes, may_have_room
+from .analysis.edges import by_edges
+from .analysis.inverses import by_common_argument, by_inner_bound, by_known_bounds, by_quantile
+from .analysis.roots import by_isolation
+from .analysis.slopes import by_monotonicity
+from .analysis.substitutions import (
     by_change_of_variables,
     by_exponentiating,
     by_forgetting,
@@ -49,8 +47,10 @@ from .substitutions import (
     by_relaxation,
     by_same_function,
 )
-from .tails import by_dropping_waves, by_tail
-from .tight import around_stall, by_widening, in_one_variable
+from .analysis.tails import by_dropping_waves, by_tail
+from .analysis.tight import around_stall, by_widening, in_one_variable
+from .core.search import Search, Tactic
+from .core.shapes import open_subterms, transcendental_parts
 
 _EXACT = (by_identity, by_precision, by_false_hypothesis, by_exact_zero, by_antiderivative)
 _NUMBERS = (by_reflection, by_multiple_of_hypothesis, by_division, by_hypotheses, by_contradiction)

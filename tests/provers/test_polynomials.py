@@ -9,12 +9,12 @@ import pytest
 from sympy import Matrix, Rational, Symbol, chebyshevt, exp, expand, eye
 
 from proofcheck.kernel.goals import Goal
-from proofcheck.provers.clearing import by_clearing
+from proofcheck.provers.algebra.clearing import by_clearing
+from proofcheck.provers.algebra.polynomials import by_bernstein
+from proofcheck.provers.algebra.premises import by_adding_up
+from proofcheck.provers.algebra.remainders import by_remainders
+from proofcheck.provers.core.hints import Use
 from proofcheck.provers.decide import decide
-from proofcheck.provers.hints import Use
-from proofcheck.provers.polynomials import by_bernstein
-from proofcheck.provers.premises import by_adding_up
-from proofcheck.provers.remainders import by_remainders
 from proofcheck.provers.strategy import new_search
 from proofcheck.syntax.reader import read_statement
 

@@ -16,7 +16,7 @@ from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.intervals import INF
 from proofcheck.kernel.terms import HALF, ONE, ZERO, Term, num
 
-from ..numbers import exact
+from ..core.numbers import exact
 from .estimates import (
     Estimate,
     at_least,

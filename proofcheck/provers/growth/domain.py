@@ -23,9 +23,9 @@ from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import MINUS_ONE, ONE, ZERO, Term, num, var
 
-from ..numbers import exact
-from ..search import Search, Solver
-from ..shapes import base_and_exponent
+from ..core.numbers import exact
+from ..core.search import Search, Solver
+from ..core.shapes import base_and_exponent
 from .comparisons import Comparisons
 from .estimates import (
     Estimate,

@@ -21,8 +21,8 @@ from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.terms import ONE, ZERO, Term, num, var
 from proofcheck.kernel.tidy import rebuild
 
-from ..numbers import simplest
-from ..search import Search, Solver
+from ..core.numbers import simplest
+from ..core.search import Search, Solver
 
 _Z = var("z")
 _SLACK = fmpq(1, 50)

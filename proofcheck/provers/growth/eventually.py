@@ -13,7 +13,7 @@ from proofcheck.kernel.functions import exp, log
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.terms import Term
 
-from ..search import Solver
+from ..core.search import Solver
 from .domain import Domain
 from .estimates import Estimate, having
 from .monomials import signed_parts

@@ -11,9 +11,9 @@ from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.intervals import INF, MINUS_INF
 from proofcheck.kernel.terms import ONE, Term, num, var
 
-from .. import probes
-from ..chart import variable_range
-from ..numbers import exact
+from ..core import probes
+from ..core.chart import variable_range
+from ..core.numbers import exact
 
 _BITS = 1024
 _FAR = fmpq(2) ** 60

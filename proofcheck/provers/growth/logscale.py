@@ -19,9 +19,9 @@ from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import ONE, fresh, num, var
 from proofcheck.kernel.tidy import at
 
-from .. import probes
-from ..numbers import exact
-from ..substitutions import within
+from ..analysis.substitutions import within
+from ..core import probes
+from ..core.numbers import exact
 from .estimates import Estimate, having
 from .weights import Powers
 

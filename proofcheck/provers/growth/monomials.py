@@ -24,8 +24,8 @@ from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import Region
 from proofcheck.kernel.terms import ONE, ZERO, Term, memoized, num
 
-from ..branches import settled
-from ..shapes import mapped
+from ..algebra.branches import settled
+from ..core.shapes import mapped
 
 
 class Unsettled(Exception):

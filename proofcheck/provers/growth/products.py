@@ -13,8 +13,8 @@ from proofcheck.kernel.region import Region
 from proofcheck.kernel.taylor import replaced
 from proofcheck.kernel.terms import MINUS_ONE, ONE, ZERO, Term, fresh, subterms, var
 
-from ..search import Search, Solver
-from ..substitutions import within
+from ..analysis.substitutions import within
+from ..core.search import Search, Solver
 from .estimates import Estimate, by_factors, ceiling, having
 from .monomials import plainer, primitive
 

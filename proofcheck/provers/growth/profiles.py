@@ -23,11 +23,11 @@ from proofcheck.kernel.region import region
 from proofcheck.kernel.terms import ONE, Term, fresh, num, var
 from proofcheck.kernel.tidy import at
 
-from .. import probes
-from ..numbers import exact, rounded_up, simplest
-from ..search import Solver
-from ..shapes import base_and_exponent, mapped, open_subterms
-from ..substitutions import within
+from ..analysis.substitutions import within
+from ..core import probes
+from ..core.numbers import exact, rounded_up, simplest
+from ..core.search import Solver
+from ..core.shapes import base_and_exponent, mapped, open_subterms
 from .estimates import Estimate, at_least, by_factors, having
 from .monomials import magnitude
 

@@ -20,9 +20,9 @@ from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.terms import ONE, ZERO, Term, num, var
 from proofcheck.kernel.tidy import at, rebuild
 
-from .. import probes
-from ..numbers import exact, simplest
-from ..shapes import mapped
+from ..core import probes
+from ..core.numbers import exact, simplest
+from ..core.shapes import mapped
 from .estimates import Estimate
 from .monomials import Unsettled
 from .simplex import Solution, cheapest

@@ -1,0 +1,1 @@
+"""Tactics that rest on exact algebra and on cases."""

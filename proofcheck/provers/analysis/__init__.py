@@ -1,0 +1,1 @@
+"""Tactics that rest on enclosures, derivatives and changes of variable."""

@@ -1,0 +1,1 @@
+"""What all tactics share: the search, sample points, and ways to take terms apart."""

@@ -1,0 +1,1 @@
+"""Looking for points at which a goal fails."""
