@@ -51,7 +51,6 @@ class Ran(NamedTuple):
 def proofcheck_command(monkeypatch, capsys):
     """Runs the command line in this process."""
     import proofcheck.provers.decide  # noqa: F401  (workers then start with it loaded)
-
     from proofcheck.cli import main
 
     def run(*arguments):

@@ -1,7 +1,13 @@
 """Glauber dynamics for Ising models and random graphs, and exact answers for small systems."""
 
 from .estimates import Estimate, estimate
-from .exact import GibbsMeasure, enumerate_graphs, gibbs_measure, normalisation_constant, spectral_gap
+from .exact import (
+    GibbsMeasure,
+    enumerate_graphs,
+    gibbs_measure,
+    normalisation_constant,
+    spectral_gap,
+)
 from .graphs import GraphModel, GraphRun, graph_glauber
 from .ising import IsingRun, glauber, sk_couplings
 
