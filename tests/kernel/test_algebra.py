@@ -19,6 +19,7 @@ from proofcheck.syntax.reader import read_statement
 IDENTITIES = [
     "(x^2 - y^2)/(x - y) = x + y",
     "1/x + 1/(x*y) = (y + 1)/(x*y)",
+    "((x + 1)^3000 + 1)*(x + 1)^-3000 = 1 + (x + 1)^-3000",
     "sqrt(x^2) = abs(x)",
     "sqrt(4x^2*y) = 2x*sqrt(y), given x > 0",
     "sqrt(8) = 2sqrt(2)",
@@ -59,6 +60,7 @@ NON_IDENTITIES = [
     "(x^2)^(3/2) = x^3",
     "sqrt(x^2*y^2) = x*y, given x > 0",
     "(x^6)^(1/3) = x*abs(x)",
+    "(x + 1)^3000 = (x + 1)^-3000",
     "abs(x) = x",
     "abs(x) = -x",
     "abs(x) = x, given x <= 0",
@@ -107,6 +109,8 @@ AWKWARD = [
     *("erfc(-x)", "erfinv(erfc(x) - 1)", "erfc(erfinv(x))", "erfinv(-x)", "xlogx(x*y)"),
     *("loggamma(x + 5/2)", "loggamma(x + 1)", "floor(x + y)", "min(x, y, 1/4)", "KL(x, 1/3)"),
     *("piecewise((x, x >= 0), (y, y < 0), 2)", "factorial(x) + factorial(3)", "ceil(x) + 0^y"),
+    *("atan(erf(x))", "atan(erfc(x) - 1)", "log(x^(700/997))", "(x + 1)*x^(700/997)", "abs(x*y)"),
+    *("abs(x^2*y)", "sqrt(x^2)", "log(sqrt(x*y))", "(x + y)^(3/2)"),
     *("1 - Phi(x)", "1 - erf(x)", "2 - erf(x)", "1 - erfc(x)", "1 + erf(x)", "1 - erf(x) + y"),
     *("binomial(x + 5, 3)", "binomial(x + 5, 0)", "binomial(x + 5, 1/2)", "binomial(5, x)"),
 ]
@@ -116,7 +120,7 @@ SAMPLES = [Fraction(k) for k in (-2, "-1/2", 0, "1/3", 3)]
 @pytest.mark.parametrize("written", AWKWARD)
 def test_the_normal_form_has_the_same_value(written):
     compared, original = 0, term(written)
-    for given in ((), "x >= 0", "x > 0, y <= 0", "x < 0, y > 0"):
+    for given in ((), "x >= 0", "x > 0, y <= 0", "x < 0, y > 0", "x <= 0", "x <= 1"):
         facts = read_statement("0 = 0", given=given).facts
         try:
             simpler = canonical(tidy(original), region(facts))
