@@ -17,7 +17,7 @@ from collections.abc import Iterator
 
 from proofcheck.errors import InputError
 from proofcheck.syntax.reader import read_statement
-from proofcheck.syntax.tex import statement_tex
+from proofcheck.syntax.tex import relations_tex
 from proofcheck.syntax.text import statement_text
 
 SLOW_SECONDS = 2
@@ -72,7 +72,7 @@ def outcome(claim: str, is_latex: bool) -> str:
     except InputError as error:
         assert str(error).replace("\n", "").isprintable()
         return "refused"
-    assert statement_tex(statement).isascii()
+    assert relations_tex((*statement.claims, *statement.given)).isascii()
     try:
         again = statement_text(read_statement(shown), definitions=True)
     except InputError as error:

@@ -14,12 +14,12 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expand import expand
 from proofcheck.kernel.functions import FUNCTIONS, Primitive
 from proofcheck.kernel.goals import as_fact
-from proofcheck.kernel.intervals import INF, Interval
+from proofcheck.kernel.intervals import Interval
 from proofcheck.kernel.judge import failure
 from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import region
 from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import COMPARISONS, ZERO, Term, node, num, var
+from proofcheck.kernel.terms import COMPARISONS, ZERO, Term, node, var
 from proofcheck.kernel.tidy import at, tidy
 from proofcheck.provers.core.numbers import simplest
 from proofcheck.syntax.written import conjuncts
@@ -100,17 +100,11 @@ def margins(statement: Statement, over_domain: bool) -> Iterator[Margin]:
 def _least_slack(relation: Term, statement: Statement) -> Interval:
     from proofcheck.provers.bound import Infimum
 
-    def least(unit: fmpq) -> Interval:
-        found = Infimum(node("div", slack, num(unit)), statement.given, digits=3)
-        found.narrow(_MARGIN_SECONDS)
-        lo, hi = max(found.range.lo, fmpq(0)), found.range.hi  # the claim is proved
-        return Interval(lo * unit, hi * unit if hi is not INF else hi)
-
     lower, upper = relation.args if "<" in relation.op else reversed(relation.args)
     slack = node("add", upper, node("neg", lower))
-    found = least(fmpq(1))
-    # Next to 0 the digits are absolute, so a small margin is measured again in its own unit.
-    return least(found.hi) if found.lo == 0 and 0 < found.hi < 1 else found
+    least = Infimum(slack, statement.given, digits=3)
+    least.narrow(_MARGIN_SECONDS)
+    return Interval(max(least.range.lo, fmpq(0)), least.range.hi)  # the claim is proved
 
 
 def series(expansion: Expansion, statement: Statement) -> Series:

@@ -13,7 +13,7 @@ from typing import Any
 
 from proofcheck.errors import InputError
 from proofcheck.kernel.statement import SHAPES, Statement
-from proofcheck.kernel.terms import ZERO, Term, node
+from proofcheck.kernel.terms import ZERO, Term, node, subterms, var
 
 from . import typed
 from .clauses import Clause, clauses
@@ -90,9 +90,11 @@ def read_term(
     return term
 
 
-def read_parts(piece: object, *, is_relation: bool = False) -> tuple[Term, frozenset[Any]]:
+def read_parts(
+    piece: object, scope: Scope, *, is_relation: bool = False
+) -> tuple[Term, frozenset[Any]]:
     """A term with the sympy symbols in it, for building larger terms."""
-    reading = _Reading(False, {}, ())
+    reading = _Reading(False, scope, ())
     term = conjunction(reading.relations(piece)) if is_relation else reading.number(piece)
     reading.check()
     return term, frozenset(reading.symbols)
@@ -107,6 +109,7 @@ class _Reading:
         self.vocabulary = Vocabulary(self._lookup)
         self.ready_made: list[Term] = []
         self.symbols: set[Any] = set()
+        self.defined: set[Term] = set()  # the names of `let`, which only text can call
         for piece in _pieces(let):
             definition = self._term(piece, typed.read_definition)
             if definition.op == "call" and len(definition.args) == 1:
@@ -114,6 +117,7 @@ class _Reading:
             if definition.op not in DEFINITIONS:
                 raise InputError("a definition reads c = ... or h(x) = ...")
             self.meanings[definition.name] = definition
+            self.defined.add(var(definition.name))
 
     def number(self, piece: object) -> Term:
         term = self._term(piece, typed.read_number)
@@ -138,6 +142,9 @@ class _Reading:
 
     def check(self) -> None:
         self.vocabulary.check(self.ready_made)
+        if self.defined and (clashes := self.defined.intersection(subterms(*self.ready_made))):
+            name = min(clash.name for clash in clashes)
+            raise InputError(f"let= defines {name} for text, but in sympy it is a variable")
 
     def finish(self, claims: tuple[Term, ...], given: tuple[Term, ...]) -> tuple[Term, ...]:
         """Check the whole, and return its hypotheses."""

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq
 
 from proofcheck.errors import InputError
-from proofcheck.kernel.terms import MINUS_ONE, ONE, PI, TWO, ZERO, Term, node, num, var
+from proofcheck.kernel.terms import MINUS_ONE, ONE, PI, TWO, ZERO, Term, node, num, subterms, var
 
 from .layout import arranged_power, arranged_product, arranged_sum, over_one_denominator
-from .names import ALIASES, FUNCTION_NAMES, RELATION_SIGNS
+from .names import ALIASES, FUNCTION_NAMES, GREEK, RELATION_SIGNS
 from .text import text
 from .text_tokens import text_tokens
 from .tokens import Source
@@ -57,7 +58,7 @@ class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
 
     @property
     def free_symbols(self) -> set[Any]:
-        return set(self.converted.symbols)
+        return set(self.converted.symbols).union(*map(_symbols_named, self.term.free))
 
     def sort_key(self, order: object = None) -> tuple[Any, ...]:
         return self.class_key(), (1, (str(self.term.rank),)), sympy.S.One.sort_key(), sympy.S.One
@@ -70,7 +71,7 @@ class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
 
     # Without these, sympy's diff and subs would take the term for a constant.
     def _eval_derivative(self, x: Any) -> Any:
-        return self._with("diff", x) if x in self.converted.symbols else sympy.S.Zero
+        return self._with("diff", x) if self._mentions(x) else sympy.S.Zero
 
     _eval_derivative_n_times = sympy.Basic._eval_derivative_n_times
 
@@ -80,15 +81,32 @@ class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
     def _xreplace(self, rule: Any) -> tuple[Any, bool]:
         if self in rule:
             return rule[self], True
-        changed = sorted((x for x in self.converted.symbols if x in rule), key=str)
+        for old in rule:
+            if isinstance(old, Opaque) and old.term in subterms(*self.term.args):
+                raise InputError(f"sympy cannot replace {old} inside {self}")
+        changed = sorted(filter(self._mentions, rule), key=str)
         pairs = [sympy.sympify(part, strict=True) for x in changed for part in (x, rule[x])]
         return (self._with("subs", *pairs), True) if pairs else (self, False)
 
     xreplace = sympy.Basic.xreplace
 
+    def _mentions(self, x: Any) -> bool:
+        return x in self.free_symbols
+
     def _with(self, op: str, *rest: Any) -> Any:
         terms, symbols = _convert_all((self, *rest))
         return Opaque(node(op, *terms), symbols)
+
+
+@lru_cache(maxsize=1 << 10)
+def _symbols_named(name: str) -> frozenset[Any]:
+    """Those that a typed name may be. sympy makes the derivative in any other 0, unasked."""
+    spellings = (name, *(letter for letter, spelled in GREEK.items() if spelled == name))
+    return frozenset(
+        sympy.Symbol(spelling, **dict.fromkeys(filter(None, facts), True))
+        for spelling in spellings
+        for facts in product(("", *_SIGNS), ("", "real", "integer", "even", "odd"))
+    )
 
 
 def convert(expression: Any) -> Converted:
@@ -231,6 +249,8 @@ def _hypotheses(symbol: Any, x: Term) -> list[Term]:
     facts = symbol.assumptions0
     unusable = [kind for kind in _BEYOND_HYPOTHESES if facts.get(kind)]
     unusable += [f"not {kind}" for kind in ("real", "integer") if facts.get(kind) is False]
+    if facts.get("complex") and not facts.get("real"):
+        unusable.append("complex")
     if not facts.get("integer"):
         unusable += [
             kind for kind in ("rational", "algebraic", "transcendental") if facts.get(kind)

@@ -8,8 +8,8 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from proofcheck.kernel.statement import SHAPES, Statement
-from proofcheck.kernel.terms import ONE, Term, node, subterms, var
+from proofcheck.kernel.statement import SHAPES
+from proofcheck.kernel.terms import ONE, Term, node, subterms
 
 from .layout import as_written, readable
 from .printer import Level, Printed, Printer, head, repeated_derivative
@@ -50,17 +50,6 @@ def tex(term: Term, notation: Notation | None = None) -> str:
 def relations_tex(relations: tuple[Term, ...], notation: Notation | None = None) -> str:
     """Claims or hypotheses, in the order in which they were written."""
     return _Tex(notation).show(as_written(node("and", *relations)))
-
-
-def statement_tex(statement: Statement, notation: Notation | None = None) -> str:
-    """Without its definitions, which `tex` prints one by one."""
-    shown = relations_tex(statement.claims, notation)
-    if statement.given:
-        shown += r"\quad\allowbreak\text{for } " + relations_tex(statement.given, notation)
-    if statement.fixed:
-        names = _Tex(notation).listed(map(var, statement.fixed))
-        shown += rf"\quad\allowbreak\text{{with }} {names} \text{{ fixed}}"
-    return shown
 
 
 def _is_short(shown: str, most: int = _UNBROKEN_WIDTH) -> bool:
@@ -146,7 +135,8 @@ class _Tex(Printer):
         pairs = list(zip(names, values, strict=True))
         script = ", ".join(sign.join(map(self._script, pair)) for pair in pairs)
         if not self.is_raised and not _is_short(script):
-            settings = self.signs[","].join(sign.join(self.each(pair)) for pair in pairs)
+            whole = (f"{{{sign.join(self.each(pair))}}}" for pair in pairs)
+            settings = r",\allowbreak\ ".join(whole)
             return self.bracket(rf"{self.show(body)} \text{{ at }} {settings}")
         shown = self.show(body, Level.POWER)
         size = r"\Big" if _TALL.search(shown) else r"\big"
@@ -192,7 +182,8 @@ class _Tex(Printer):
     def _derivative(self, body: Term, x: Term, order: int) -> Printed:
         times = f"^{{{order}}}" * (order > 1)
         below = _raised(self.show(x), str(order)) if times else self.show(x)
-        if _is_short(shown := self.show(body, Level.POWER), _NUMERATOR_WIDTH):
+        shown = self.show(body, Level.POWER)
+        if body.op in ("var", "call") and _is_short(shown, _NUMERATOR_WIDTH):
             return rf"\frac{{\partial{times} {shown}}}{{\partial {below}}}", Level.POWER
         return rf"\frac{{\partial{times}}}{{\partial {below}}} {shown}", Level.OPEN
 

@@ -6,6 +6,7 @@ from flint import fmpq
 
 from proofcheck.claims.experiment import Comparison
 from proofcheck.kernel.intervals import Interval
+from proofcheck.render.glossary import Glossary
 from proofcheck.render.report.domains import standing_hypotheses
 from proofcheck.render.report.formulas import enclosure
 from proofcheck.render.report.graph import layout
@@ -41,6 +42,13 @@ def test_prose(typed, shown):
 def test_a_hypothesis_stands_for_a_lemma_only_if_no_claim_would_change(other, expected):
     claims = [*(f"{k}*x > 0 for x > 0" for k in (2, 3, 4)), other]
     assert [*map(text, standing_hypotheses([*map(read_statement, claims)]))] == expected
+
+
+def test_a_definition_is_printed_again_after_another_took_its_symbol():
+    one, other = read_statement("E_1 < E_2 where E_1 = 1; E_2 = 2").definitions
+    glossary = Glossary(symbol=lambda name: "E")
+    printed = [glossary.unprinted([definition]) for definition in (one, one, other, one)]
+    assert printed == [[one], [], [other], [one]]
 
 
 def test_an_enclosure_is_rounded_outward():

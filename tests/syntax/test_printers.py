@@ -12,7 +12,7 @@ from proofcheck.kernel.expand import expand
 from proofcheck.kernel.terms import PI, node, num, var
 from proofcheck.kernel.tidy import tidy
 from proofcheck.syntax.reader import latex, read_statement, read_term
-from proofcheck.syntax.tex import statement_tex, tex
+from proofcheck.syntax.tex import relations_tex, tex
 from proofcheck.syntax.text import text
 
 VARIABLES = ("x", "e", "delta'", "X_bar_0")
@@ -181,7 +181,10 @@ def test_latex_compiles(tmp_path):
     )
     odd_names = map(var, ("τ", "_", "x__1'", "é_bar_hat", "the constant", "a_prime_0'"))
     terms = [*random_terms(150), *(node("pow", name, num(2)) for name in odd_names)]
-    body = "\n\n".join(f"${shown}$" for shown in (statement_tex(statement), *map(tex, terms)))
+    body = "\n\n".join(
+        f"${shown}$"
+        for shown in (relations_tex((*statement.claims, *statement.given)), *map(tex, terms))
+    )
     preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
     (tmp_path / "terms.tex").write_text(f"{preamble}\n{body}\n\\end{{document}}")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "terms.tex"]

@@ -3,11 +3,11 @@ import pickle
 import pytest
 import sympy as sp
 
+from proofcheck.claims import authoring as pc
 from proofcheck.errors import InputError
 from proofcheck.kernel.expand import expand
 from proofcheck.kernel.terms import num, subterms
 from proofcheck.kernel.tidy import tidy
-from proofcheck.syntax import authoring as pc
 from proofcheck.syntax.reader import read_expression, read_statement, read_term
 from proofcheck.syntax.text import relations_text, statement_text, text
 
@@ -67,6 +67,7 @@ def test_converts_and_arranges(expression, shown):
         ((x, "<", pc.define("c", sp.Symbol("x", real=True))), "two different sympy symbols"),
         ((sp.Symbol("p", prime=True), ">", 1), "prime"),
         ((sp.Symbol("z", imaginary=True), "=", 1), "not real"),
+        ((sp.Symbol("z", complex=True) ** 2, ">=", 0), "z is complex"),
         ((sp.Symbol(r"\input{x}"), ">", 1), "cannot be used as a name"),
     ],
     ids=lambda item: item if isinstance(item, str) else "",
@@ -138,6 +139,26 @@ def test_sympys_own_diff_and_subs_reach_inside_a_definition():
     assert value(sp.diff(cube + x, x, 2).xreplace({x: 2})) is num(12)
     swapped = (cube - y).subs({x: y, y: x}, simultaneous=True)
     assert value(pc.subs(swapped, {x: 1, y: 2})) is num(7)
+
+
+@pytest.mark.parametrize(
+    "symbol",
+    [sp.Symbol("beta"), sp.Symbol("β", real=True), sp.Symbol("beta", positive=True, integer=True)],
+)
+def test_they_reach_inside_a_definition_that_was_typed(symbol):
+    cube = pc.define("cube", "beta^3")
+    assert value(sp.diff(2 * cube, symbol).subs(symbol, 2)) is num(24)
+
+
+def test_a_substitution_for_a_definition_is_refused_rather_than_skipped():
+    c = pc.define("c", 3)
+    with pytest.raises(InputError, match="cannot replace c inside d"):
+        pc.define("d", c + 1).subs(c, 0)
+
+
+def test_a_symbol_cannot_pass_for_a_definition_in_let():
+    with pytest.raises(InputError, match="let= defines y"):
+        read_statement((pc.diff(y, x), "=", 0), let="y = x^2")
 
 
 def test_hypotheses_and_relations():

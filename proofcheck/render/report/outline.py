@@ -7,7 +7,7 @@ from functools import cached_property
 from proofcheck.audit.certificates import certificate_files
 from proofcheck.audit.decimals import exact_text
 from proofcheck.audit.results import Audit, ClaimResult, ErratumResult, LemmaResult, Series
-from proofcheck.kernel.certificate import Verdict
+from proofcheck.kernel.certificate import Certificate, Verdict
 from proofcheck.kernel.expand import expand
 from proofcheck.kernel.intervals import Interval
 from proofcheck.kernel.statement import Statement
@@ -17,6 +17,7 @@ from proofcheck.syntax.layout import readable
 from proofcheck.syntax.printer import head
 from proofcheck.syntax.tex import AND, relations_tex, tex
 from proofcheck.syntax.tex_width import width
+from proofcheck.syntax.written import conjuncts
 
 from ..glossary import Glossary
 from .domains import chains, hypotheses_tex, standing_hypotheses
@@ -30,7 +31,7 @@ _ROOM_TO_GROW = 4
 class Outline:
     def __init__(self, audit: Audit) -> None:
         self.audit = audit
-        self.glossary = Glossary(audit.parameters)
+        self.glossary = Glossary(audit.parameters, self.name)
 
     def key(self, part: LemmaResult | ClaimResult) -> str:
         """The id by which this paper's `uses` and supports name it."""
@@ -146,8 +147,22 @@ class Outline:
         own = [hypothesis for hypothesis in chains(given) if hypothesis not in but]
         return list(hypotheses_tex(own, self.audit.notation))
 
-    def symbol(self, definition: Term) -> str:
-        return self.tex(head(definition))
+    def index(self) -> dict[str, list[int]]:
+        """Each symbol, with the numbers of its definitions among those that were printed."""
+        found: dict[str, list[int]] = {}
+        numbered = enumerate(self.glossary.printed, 1)
+        for number, definition in sorted(numbered, key=lambda item: item[1].name.lower()):
+            found.setdefault(self.tex(head(definition)), []).append(number)
+        return {symbol: sorted(numbers) for symbol, numbers in found.items()}
+
+    def witness(self, certificate: Certificate) -> list[str]:
+        """Without the values that the hypotheses give already."""
+        equations = (
+            h.args for h in conjuncts(node("and", *certificate.statement.given)) if h.op == "="
+        )
+        given = {left for left, right in equations if not expand(right).free}
+        point = sorted(certificate.point.items(), key=lambda item: item[0].lower())
+        return [f"{self.name(x)} = {self.tex(value)}" for x, value in point if var(x) not in given]
 
     def relations(self, relations: tuple[Term, ...]) -> str:
         return relations_tex(relations, self.audit.notation)
@@ -199,8 +214,8 @@ class Outline:
     def shared_definitions(self, lemma: LemmaResult) -> list[Term]:
         """Those that several of its claims use, which stand at its head."""
         uses = Counter(d for claim in lemma.claims for d in claim.definitions)
-        first = {d.name: d for d in reversed(uses)}
-        shared = (d for d, count in uses.items() if count > 1 and first[d.name] is d)
+        first = {self.name(d.name): d for d in reversed(uses)}
+        shared = (d for d, count in uses.items() if count > 1 and first[self.name(d.name)] is d)
         return self.glossary.unprinted(shared)
 
 
