@@ -8,8 +8,28 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .audit.single import bound, prove
+    from .claims.authoring import (
+        KL,
+        Phi,
+        Phi_inv,
+        between,
+        define,
+        diff,
+        entropy,
+        exact,
+        expect,
+        integer,
+        integral,
+        large,
+        member,
+        operator,
+        piecewise,
+        root,
+        subs,
+        total,
+        xlogx,
+    )
     from .claims.claim import Claim
-    from .claims.definitions import define, operator
     from .claims.evaluate import evaluate
     from .claims.experiment import Comparison, Curve, Picture, Plot
     from .claims.hints import split, substitute, use
@@ -19,25 +39,6 @@ if TYPE_CHECKING:
     from .claims.parameters import parameter
     from .errors import InputError
     from .kernel.certificate import Verdict
-    from .syntax.authoring import (
-        KL,
-        Phi,
-        Phi_inv,
-        between,
-        diff,
-        entropy,
-        exact,
-        expect,
-        integer,
-        integral,
-        large,
-        member,
-        piecewise,
-        root,
-        subs,
-        total,
-        xlogx,
-    )
     from .syntax.reader import latex
 
 __all__ = [
@@ -84,8 +85,6 @@ __all__ = [
 _HOMES = {
     "bound": "audit.single",
     "prove": "audit.single",
-    "define": "claims.definitions",
-    "operator": "claims.definitions",
     "evaluate": "claims.evaluate",
     "Comparison": "claims.experiment",
     "Curve": "claims.experiment",
@@ -108,7 +107,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'proofcheck' has no attribute {name!r}")
-    home = import_module(f"proofcheck.{_HOMES.get(name, 'syntax.authoring')}")
+    home = import_module(f"proofcheck.{_HOMES.get(name, 'claims.authoring')}")
     globals()[name] = getattr(home, name)
     return globals()[name]
 

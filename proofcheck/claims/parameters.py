@@ -32,7 +32,7 @@ class Parameter:
 
 def parameter(name: str, value: Any, *, search: tuple[Any, Any] | None = None) -> Any:
     """A named number to use in claims. `tune` looks for it between the two ends of `search`."""
-    from proofcheck.syntax.authoring import define
+    from .authoring import define
 
     reading, draft = Reading({}, visible_definitions()), current_draft()
     body = reading.number(value)

@@ -33,7 +33,7 @@ def visible_definitions() -> dict[str, Any]:
 
 
 def _defined_name(value: Any) -> str:
-    if not type(value).__module__.startswith("proofcheck.syntax."):
+    if not type(value).__module__.startswith(("proofcheck.syntax.", "proofcheck.claims.")):
         return ""
     term = getattr(value, "term", None)
     if isinstance(term, Term) and term.op == "call" and len(term.args) == 1:

@@ -58,7 +58,8 @@ class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
 
     @property
     def free_symbols(self) -> set[Any]:
-        return set(self.converted.symbols).union(*map(_symbols_named, self.term.free))
+        typed = self.term.free.difference(map(_name, self.converted.symbols))
+        return set(self.converted.symbols).union(*map(_symbols_named, typed))
 
     def sort_key(self, order: object = None) -> tuple[Any, ...]:
         return self.class_key(), (1, (str(self.term.rank),)), sympy.S.One.sort_key(), sympy.S.One
@@ -71,27 +72,23 @@ class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
 
     # Without these, sympy's diff and subs would take the term for a constant.
     def _eval_derivative(self, x: Any) -> Any:
-        return self._with("diff", x) if self._mentions(x) else sympy.S.Zero
+        return self._with("diff", x) if x in self.free_symbols else sympy.S.Zero
 
     _eval_derivative_n_times = sympy.Basic._eval_derivative_n_times
 
     def _eval_subs(self, old: Any, new: Any) -> Any:
+        if isinstance(old, Opaque) and old.term in subterms(*self.term.args):
+            raise InputError(f"sympy cannot replace {old} inside {self}")
         return self.xreplace({old: new})
 
     def _xreplace(self, rule: Any) -> tuple[Any, bool]:
         if self in rule:
             return rule[self], True
-        for old in rule:
-            if isinstance(old, Opaque) and old.term in subterms(*self.term.args):
-                raise InputError(f"sympy cannot replace {old} inside {self}")
-        changed = sorted(filter(self._mentions, rule), key=str)
+        changed = sorted((x for x in self.free_symbols if x in rule), key=str)
         pairs = [sympy.sympify(part, strict=True) for x in changed for part in (x, rule[x])]
         return (self._with("subs", *pairs), True) if pairs else (self, False)
 
     xreplace = sympy.Basic.xreplace
-
-    def _mentions(self, x: Any) -> bool:
-        return x in self.free_symbols
 
     def _with(self, op: str, *rest: Any) -> Any:
         terms, symbols = _convert_all((self, *rest))
@@ -147,7 +144,8 @@ def _convert(expression: Any) -> Converted:
 
 def _name(symbol: Any) -> str:
     """As in claim text, so that Symbol("δ") is delta."""
-    name = str(symbol.name)
+    # sympy's own substitutions go through dummies, which must not capture a name.
+    name = f"dummy_{symbol.dummy_index}" if symbol.is_Dummy else str(symbol.name)
     if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*'*", name):
         return name
     try:

@@ -64,6 +64,26 @@ def test_text_in_a_definition_sees_earlier_ones(write_paper):
     assert load_paper(path)["lemma-1/c"].statement.variables == ("x",)
 
 
+def test_text_in_the_sympy_vocabulary_sees_definitions(check_paper):
+    ran = check_paper("""
+        eps, f = parameter("epsilon", "0.1"), define("f", "x^2")
+        lemma.identity("slope", diff("f", "x"), 0)
+        lemma.claim("small", "x < 1", given=between(0, "x", "epsilon"))
+        lemma.identity("case", piecewise((1, "epsilon < 1"), 2), 1)
+    """)
+    assert ran.verdicts == {"slope": "refuted", "small": "proved", "case": "proved"}
+
+
+def test_assumptions_pass_through_a_typed_definition(write_paper):
+    path = write_paper("""
+        from sympy import Symbol
+        q = define("q", Symbol("p", positive=True) + 1)
+        r = define("r", "q + 1")
+        lemma.claim("c", "r > 2")
+    """)
+    assert stated(path, "c") == "r > 2, given p > 0"
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [

@@ -150,6 +150,11 @@ def test_they_reach_inside_a_definition_that_was_typed(symbol):
     assert value(sp.diff(2 * cube, symbol).subs(symbol, 2)) is num(24)
 
 
+def test_sympys_dummies_capture_no_name():
+    total = sp.Sum(pc.define("c", "d*k"), (k, 1, 3)).doit()
+    assert value(pc.subs(total, {"d": 10, k: 0})) is num(60)
+
+
 def test_a_substitution_for_a_definition_is_refused_rather_than_skipped():
     c = pc.define("c", 3)
     with pytest.raises(InputError, match="cannot replace c inside d"):
