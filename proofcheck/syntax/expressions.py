@@ -19,6 +19,7 @@ from .vocabulary import Vocabulary
 from .written import DEFINITIONS, applied, joined
 
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
+_LOGARITHMS = ("log", "ln", "log_2", "log_10")
 _SPECIAL = CONSTRUCTS | PROPERTIES | {"O"}
 
 
@@ -197,7 +198,7 @@ class Expressions:
             if base.style != "upright":
                 self.vocabulary.exponential = (self.source, base)
             return node("exp", self.number(exponent))
-        if self.source.is_latex and base.type == "call" and base.children[0].text in ("log", "ln"):
+        if self.source.is_latex and base.type == "call" and base.children[0].text in _LOGARITHMS:
             raise self.source.ambiguity("\\log(a)^b", "(\\log a)^b", "\\log(a^b)", base)
         return node("pow", self.number(base), self.number(exponent))
 

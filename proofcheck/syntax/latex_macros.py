@@ -13,7 +13,7 @@ from .tokens import MAX_LENGTH, MAX_NESTING, Phrase, Source
 
 _LEXEME = re.compile(
     r"(?P<skipped>[\s\ufeff]+|%.*)|(?P<letters>[A-Za-z]+)"
-    r"|\\[A-Za-z]+|\\[\s\S]|[0-9]*\.[0-9]+|[0-9]+|#[1-9]|[<>=:]=|=:|."
+    r"|\\[A-Za-z]+|\\[\s\S]|[0-9]*\.[0-9]+|[0-9]+|#[1-9]|[<>=:]=|=:|(?<!\\)!!|."
 )
 # Typed without a backslash, these would be read as products of letters.
 _WORDS = {*FUNCTION_NAMES, *GREEK_NAMES, "and", "for", "inf", "large", "eps", "in", "if", "or"}

@@ -13,7 +13,7 @@ from typing import Any
 
 from proofcheck.errors import InputError
 from proofcheck.kernel.statement import SHAPES, Statement
-from proofcheck.kernel.terms import ZERO, Term, node, subterms, var
+from proofcheck.kernel.terms import ZERO, Term, node, subterms
 
 from . import typed
 from .clauses import Clause, clauses
@@ -109,7 +109,6 @@ class _Reading:
         self.vocabulary = Vocabulary(self._lookup)
         self.ready_made: list[Term] = []
         self.symbols: set[Any] = set()
-        self.defined: set[Term] = set()  # the names of `let`, which only text can call
         for piece in _pieces(let):
             definition = self._term(piece, typed.read_definition)
             if definition.op == "call" and len(definition.args) == 1:
@@ -117,7 +116,6 @@ class _Reading:
             if definition.op not in DEFINITIONS:
                 raise InputError("a definition reads c = ... or h(x) = ...")
             self.meanings[definition.name] = definition
-            self.defined.add(var(definition.name))
 
     def number(self, piece: object) -> Term:
         term = self._term(piece, typed.read_number)
@@ -142,13 +140,11 @@ class _Reading:
 
     def check(self) -> None:
         self.vocabulary.check(self.ready_made)
-        if self.defined and (clashes := self.defined.intersection(subterms(*self.ready_made))):
-            name = min(clash.name for clash in clashes)
-            raise InputError(f"let= defines {name} for text, but in sympy it is a variable")
 
     def finish(self, claims: tuple[Term, ...], given: tuple[Term, ...]) -> tuple[Term, ...]:
         """Check the whole, and return its hypotheses."""
         self.check()
+        self._refuse_hidden_definitions(Statement(claims, given))
         if not self.symbols:
             return given
         from .sympy_terms import assumptions
@@ -156,6 +152,16 @@ class _Reading:
         assumed = assumptions(self.symbols)
         variables = Statement(claims, given).variables if assumed else ()
         return tuple(dict.fromkeys([*(h for x in variables for h in assumed.get(x, ())), *given]))
+
+    def _refuse_hidden_definitions(self, statement: Statement) -> None:
+        """A symbol, or text that came before the definition, leaves its name a free variable."""
+        parts = subterms(*statement.claims, *statement.given)
+        for name in (part.name for part in parts if part.op == "var"):
+            if (name in self.meanings or name in self.scope) and name in statement.variables:
+                raise InputError(
+                    f"{name} is defined, but is a variable here: it is a sympy symbol, "
+                    "or is used before it is defined"
+                )
 
     def _lookup(self, name: str) -> Term | None:
         if name not in self.meanings and name in self.scope:

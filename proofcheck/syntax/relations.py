@@ -155,6 +155,8 @@ def _membership(read: Expressions, x: Term, domain: Phrase) -> Term:
         bounds.append(node("<" if opening.text == "(" else "<=", read.number(ends[0]), x))
     if _infinity(ends[1]) != "+":
         bounds.append(node("<" if closing.text == ")" else "<=", x, read.number(ends[1])))
+    if not bounds and x.op != "var":  # to drop it would pass over whether it has a value
+        raise read.source.error("only a variable can range over all the reals", domain)
     return conjunction(bounds)
 
 

@@ -86,6 +86,8 @@ def test_expands_the_authors_macros():
         (r"\cosh J(1 + x)", "two readings"),
         (r"\log N/N", "two readings"),
         (r"\log(N)^2", "two readings"),
+        (r"\log_2(N)^2", "two readings"),
+        (r"(2n-1)!!", "factorial of a factorial"),
         (r"\sin^{-1} x", "inverse"),
         (r"1/2\beta", "two readings"),
         (r"2\frac{1}{2}", "two readings"),

@@ -162,7 +162,7 @@ def test_a_substitution_for_a_definition_is_refused_rather_than_skipped():
 
 
 def test_a_symbol_cannot_pass_for_a_definition_in_let():
-    with pytest.raises(InputError, match="let= defines y"):
+    with pytest.raises(InputError, match="y is defined, but is a variable"):
         read_statement((pc.diff(y, x), "=", 0), let="y = x^2")
 
 

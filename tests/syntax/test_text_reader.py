@@ -202,6 +202,7 @@ def test_ambiguity_is_judged_over_the_whole_statement():
         ("1 < log(x, 2)", 5, "takes 1 argument, not 2"),
         ("x <= O(y)", 6, "O(...)"),
         ("x < inf", 5, "end of a range"),
+        ("1/x in (-inf, inf), x = x", 8, "only a variable"),
         ("sum(x_i, i, 1, 3) > 0", 5, "does not change with i"),
         ("root(x^2 - 2, x, 0, 2) > 1", 13, "expected a comparison"),
         ("psd([[1, 2]])", 5, "square"),
