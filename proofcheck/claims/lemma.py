@@ -155,12 +155,18 @@ class Lemma:
     ) -> Claim:
         """Expect `printed` to be false. Returns the repair, on which later lemmas rest."""
         plain_text(description=description)
+        self._require_open()
         if not isinstance(printed, Claim) or not isinstance(repaired, Claim) or printed is repaired:
             raise InputError("an erratum takes two claims, such as printed=lemma.identity(...)")
         if printed.lemma is not self:
             raise InputError(f"{printed.id} is not a claim of {self.label}")
         self.errata.append(Erratum(description, printed, repaired, matters, extraction))
         return repaired
+
+    def _require_open(self) -> None:
+        """What is added to another paper, or after loading, would go unchecked."""
+        if self.paper != current_draft().path:
+            raise InputError(f"{self.label} is already loaded: state this in a Lemma of your own")
 
     def _state(self, name: str, kind: Kind, claim: Any, options: Options) -> Claim:
         reading = Reading(options, visible_definitions())
@@ -178,6 +184,7 @@ class Lemma:
         options = reading.options
         note, role, timeout = options.get("note", ""), options.get("role"), options.get("timeout")
         plain_text(note=note, prose=prose)
+        self._require_open()
         if _valid_name(name) in self.claims:
             raise InputError(f"{self.label} already has a claim called {name}")
         if role not in (None, "condition", "figure"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
+from numbers import Rational
 from typing import Any, Literal, NamedTuple, get_args
 
 from flint import fmpq
@@ -52,7 +53,8 @@ class Table:
         if self.rounding is None or relation.op != "=":
             return [relation]
         if figure not in relation.args or unit is None:
-            raise InputError(f"to be rounded, {column} must be a decimal, alone on its side of =")
+            wanted = 'a decimal such as "0.50", alone on its side of ='
+            raise InputError(f"to be rounded, {column} must be {wanted}")
         value = relation.args[relation.args[0] is figure]
         step = num(unit / 2 if self.rounding == "nearest" else unit)
         below, above = node("add", figure, node("neg", step)), node("add", figure, step)
@@ -78,6 +80,8 @@ def read_table(
         raise InputError(f'rounding is "nearest", "down" or "up", not {rounding!r}')
     headings = listed(columns) or list(rows[0])
     names = tuple(map(reading.name, headings))
+    if len(set(names)) < len(names):
+        raise InputError(f"two of the columns {', '.join(names)} have one name")
     on_trial = [reading.name(column) for column in listed(printed)] or [names[-1]]
     template = reading.statement(claim)
     entries = tuple(_row(reading, headings, row, number) for number, row in enumerate(rows, 1))
@@ -117,6 +121,8 @@ def _row(reading: Reading, headings: list[Any], row: Any, number: int) -> tuple[
 
 
 def _unit(entry: Any) -> fmpq | None:
+    if not isinstance(entry, str | Decimal | Rational):  # exact("0.690") has lost its last zero
+        return None
     try:
         exponent = Decimal(str(entry).replace("−", "-")).as_tuple().exponent
     except InvalidOperation:
@@ -147,6 +153,9 @@ def _fill(term: Term, values: Mapping[str, Term]) -> Term:
 def _own_variables(term: Term) -> tuple[Term, ...]:
     if term.op in DEFINITIONS:
         return term.args[1:]
+    if term.op == "call" and term.args[0].op == "operator":  # its sums reach into its arguments
+        binders = (part for part in subterms(term.args[0]) if part.op != "call")
+        return tuple(variable for part in binders for variable in _own_variables(part))
     if term.op == "subs":
         return term.args[1::2]
     return term.args[1:2] if term.op in _BIND_THEIR_SECOND else ()

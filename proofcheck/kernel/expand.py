@@ -82,7 +82,11 @@ def _call(definition: Term, *args: Term) -> Term:
             pasted[part] = values.get(part.name, part) if part.op == "var" else part
         else:
             pasted[part] = node(part.op, *(pasted[arg] for arg in part.args), name=part.name)
-    return expand(pasted[body])
+    result = expand(pasted[body])
+    for name in sorted(result.free & values.keys()):
+        if not any(name in expand(arg).free for arg in args):
+            raise InputError(f"{definition.name} cannot reach its {name} inside another definition")
+    return result
 
 
 def _binding(term: Term, x: str) -> Term:

@@ -118,6 +118,19 @@ def test_a_column_may_be_an_argument_a_variable_of_differentiation_or_an_end(che
     assert repairs(ran) == {("2", "c"): "14"}
 
 
+def test_a_column_does_not_replace_the_variable_that_an_operator_sums_over(check_paper):
+    ran = check_paper("""
+        lemma.table("t", "E[x] + x = c", [(3, "3"), (3, "6")], columns=["x", "c"],
+                    let="E[F] = sum(F, x in {-1, 1})/2")
+    """)
+    assert repairs(ran) == {("2", "c"): "3"}
+
+
+def test_an_operator_does_not_leave_its_parameter_free_in_a_definition(check_paper):
+    ran = check_paper('lemma.claim("c", "T[1] = T[2]", let=["c = F^2", "T[F] = c"])')
+    assert ran.status == 2 and "cannot reach its F" in ran.out + ran.err
+
+
 def test_experiments(check_paper):
     ran = check_paper("""
         lemma.experiment("agrees", "", lambda: [print("noise") or Comparison("", 1, "=", 2, 1)])

@@ -104,6 +104,9 @@ def test_assumptions_pass_through_a_typed_definition(write_paper):
         ('lemma.table("c", "k < b", [(1, 2), (3,)], columns=["k", "b"])', "row 2"),
         ('lemma.table("c", "k < 5", [(1, 2)], columns=["k", "b"])', "printed=b"),
         ('lemma.table("c", "k = b", [{"k": 1, "b": "1/3"}], rounding="up")', "must be a decimal"),
+        ('lemma.table("c", "k = b", [{"k": 1, "b": -exact("1.0")}], rounding="up")', "a decimal"),
+        ('lemma.table("c", "k = b", [(5, 1, 1)], columns=["k", "k", "b"])', "one name"),
+        ('g, f = define("g", "f + 1"), define("f", 1); lemma.claim("c", "g = 2")', "before it is"),
         ("1 / 0", "ZeroDivisionError"),
         ("raise SystemExit(0)", "SystemExit"),
         ("def f(:", "syntax"),
@@ -131,6 +134,13 @@ def test_a_folder_is_loaded_in_the_order_of_the_paper(tmp_path):
     assert paper.d.lemma is paper["lemma-2.4"]
     assert load_paper(str(tmp_path)) is paper
     assert not (tmp_path / "__pycache__").exists()
+
+
+def test_a_claim_cannot_be_added_to_another_paper(write_paper):
+    other = write_paper('lemma.claim("c", "1 < 2")')
+    path = write_paper(f'load_paper({str(other)!r})["lemma-1"].claim("mine", "2 < 1")')
+    with pytest.raises(InputError, match="already loaded"):
+        load_paper(path)
 
 
 def test_a_paper_without_claims_is_refused(write_paper, tmp_path):
