@@ -59,8 +59,6 @@ def decided(
         if stuck and stuck.doubtful and stuck.doubtful.op != "uncovered":
             why["reason"] = f"{stuck.reason}: {text(stuck.doubtful)} may lack a value or derivative"
         return {"verdict": Verdict.UNKNOWN, **why}
-    if certificate.statement != statement:
-        raise Rejected("the certificate is about another statement")
     return {"verdict": certificate.verdict, "certificate": certificate, "methods": decision.methods}
 
 

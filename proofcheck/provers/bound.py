@@ -15,7 +15,6 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.expand import expand
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.intervals import INF, MINUS_INF, REALS, Interval
-from proofcheck.kernel.judge import judge
 from proofcheck.kernel.region import enclose, region
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ONE, ZERO, Term, node, num
@@ -24,7 +23,7 @@ from proofcheck.kernel.tidy import at, tidy
 from .core import probes
 from .core.numbers import readable, simplest
 from .core.search import OutOfTime
-from .decide import decide
+from .decide import accept, decide
 from .refutations import Point, completed
 from .strategy import new_search
 
@@ -111,7 +110,7 @@ class Infimum:
             for value in [plain] * (plain.q < 1000) + [readable(hi + room / 2, hi + room)]:
                 draft = Certificate(self._statement(">", value), Verdict.REFUTED, point, (), (0,))
                 if value < self.range.hi and (found := completed(search, draft)):
-                    judge(found)
+                    accept(found, draft.statement)
                     self.range, self.certificates["hi"] = self.range._replace(hi=value), found
                     return
 

@@ -14,7 +14,7 @@ from proofcheck.kernel.judge import judge
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term
 
-from .core.hints import Hint
+from .core.hints import Hint, Use
 from .core.search import OutOfTime, Search
 from .proofs import proof
 from .refutations import counterexample
@@ -72,7 +72,7 @@ def decide(
     try:
         for certificate in filter(None, _attempts(search, statement, hints, constant)):
             try:
-                judge(certificate)
+                accept(certificate, statement, hints)
             except Rejected:  # a prover's mistake costs a verdict, and nothing more
                 continue
             return Decision(certificate.verdict, certificate)
@@ -84,6 +84,16 @@ def decide(
     except Rejected as obstacle:
         reason = str(obstacle)
     return Decision(Verdict.UNKNOWN, stuck=_stuck(search, statement, reason))
+
+
+def accept(certificate: Certificate, statement: Statement, hints: Sequence[Hint] = ()) -> None:
+    """The judge vouches for a certificate's own statement and premises, which a prover chose."""
+    offered = {hint.premise for hint in hints if isinstance(hint, Use)}
+    if certificate.statement != statement or certificate.verdict == Verdict.ASSUMED:
+        raise Rejected("the certificate does not decide this statement")
+    if not offered.issuperset(certificate.premises):
+        raise Rejected("the certificate has a premise that no hint gave")
+    judge(certificate)
 
 
 def _attempts(
