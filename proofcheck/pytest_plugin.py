@@ -17,6 +17,7 @@ import pytest
 from proofcheck.audit.locations import LOCK_NAME, lock_path
 
 if TYPE_CHECKING:
+    from proofcheck.audit.dependencies import Node
     from proofcheck.audit.runner import Runner
     from proofcheck.claims.claim import Claim
     from proofcheck.claims.paper import LoadedPaper
@@ -30,11 +31,12 @@ class Refuted(pytest.fail.Exception):  # type: ignore[misc, name-defined]
 
 
 def _is_test(path: Path) -> bool:
-    return path.name.startswith(("test_", "conftest.")) or path.name.endswith("_test.py")
+    """As the loader has it: `ratio_test.py` is part of a paper."""
+    return path.name.startswith(("test_", "conftest."))
 
 
 def _states_a_lemma(path: Path) -> bool:
-    source = path.read_bytes()
+    source = b"" if _is_test(path) or path.name.endswith("_test.py") else path.read_bytes()
     return b"proofcheck" in source and bool(_STATES_A_LEMMA.search(source))
 
 
@@ -47,9 +49,11 @@ def _paper_of(path: Path, session: pytest.Session) -> Path | None:
     for paper in (path, path.parent):
         if lock_path(paper).is_file():
             return paper
-    if (session.isinitpath(path) or session.isinitpath(path.parent)) and _states_a_lemma(path):
-        return path.parent if path.with_name("__init__.py").is_file() else path
-    return None
+    if not session.isinitpath(path) and not session.isinitpath(path.parent):
+        return None
+    if path.with_name("__init__.py").is_file():
+        return path.parent if any(map(_states_a_lemma, path.parent.glob("*.py"))) else None
+    return path if _states_a_lemma(path) else None
 
 
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -61,7 +65,10 @@ def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Col
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
     others = yield
     paper = _paper_of(file_path, parent.session)
-    return [PaperFile.from_parent(parent, path=file_path, source=paper)] if paper else others
+    if paper is None:
+        return others
+    tests = others if file_path.name.endswith("_test.py") else []
+    return [PaperFile.from_parent(parent, path=file_path, source=paper), *tests]
 
 
 def _runner(config: pytest.Config) -> Runner:
@@ -91,10 +98,14 @@ class PaperFile(pytest.File):
             raise self.CollectError(str(error)) from None
 
     def collect(self) -> Iterator[pytest.Item]:
+        from proofcheck.audit.dependencies import direct, lemma_of
+
         if self.path.name.endswith(LOCK_NAME):
             yield PaperItem.from_parent(self, name="no-stale-entries", paper=self.paper)
         here = self.path.resolve()
-        for lemma in (lemma for lemma in self.paper.lemmas if lemma.module == here):
+        for lemma in (lemma for lemma in self.paper.lemmas if lemma.module.resolve() == here):
+            if foreign := [node for node in direct(lemma) if lemma_of(node).paper != lemma.paper]:
+                yield ForeignItem.from_parent(self, name=lemma.id, paper=self.paper, nodes=foreign)
             reasons = {erratum.printed: erratum.description for erratum in lemma.errata}
             for claim in lemma.claims.values():
                 item = PaperItem.from_parent(self, name=claim.id, paper=self.paper, claim=claim)
@@ -115,9 +126,12 @@ class PaperItem(pytest.Item):
         from proofcheck.errors import InputError
 
         try:
-            self._check_claim(self.claim) if self.claim else self._check_lock()
+            self._check()
         except InputError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+    def _check(self) -> None:
+        self._check_claim(self.claim) if self.claim else self._check_lock()
 
     def _check_lock(self) -> None:
         from proofcheck.render.terminal import lock_lines
@@ -154,6 +168,22 @@ class PaperItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
+
+
+class ForeignItem(PaperItem):
+    """What a lemma as a whole takes from other papers, whose claims have no items here."""
+
+    def __init__(self, *, nodes: list[Node], **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.nodes = nodes
+
+    def _check(self) -> None:
+        from proofcheck.audit.papers import assemble
+        from proofcheck.render.terminal import claim_lines
+
+        audit = assemble(_runner(self.config), self.paper, self.nodes)
+        wrong = [claim for claim in (*audit.claims, *audit.supporting_claims) if not claim.ok]
+        _fail_with(*(line for claim in wrong for line in claim_lines(claim)))
 
 
 def _fail_with(*lines: str) -> None:

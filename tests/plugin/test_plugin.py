@@ -28,6 +28,24 @@ def test_a_file_without_a_lock_is_collected_when_named(write_paper):
     assert "2 failed, 1 passed" in out and "time limit of 0.1 s" in out
 
 
+def test_no_false_claim_that_check_sees_is_passed_over(tmp_path):
+    def false(number):
+        return f'from proofcheck import *\nif True: Lemma("L {number}").claim("false", "2 < 1")\n'
+
+    paper = tmp_path / "paper"
+    paper.mkdir()
+    (tmp_path / "other.py").write_text(false(1))
+    (tmp_path / "linked.py").write_text(false(2))
+    (paper / "linked.py").symlink_to(tmp_path / "linked.py")
+    (paper / "ratio_test.py").write_text(false(3))
+    (paper / "indented.py").write_text(false(4))
+    (paper / "__init__.py").write_text(
+        'from proofcheck import *\nLemma("L 5", uses=[load_paper("other.py")["l-1"]])\n'
+    )
+    out = run_pytest(tmp_path, "paper")
+    assert "4 failed" in out and all(f"l-{number}/false" in out for number in range(1, 5))
+
+
 def test_other_projects_import_nothing_of_the_toolkit(tmp_path):
     (tmp_path / "setup.py").write_text("raise SystemExit")
     (tmp_path / "test_other.py").write_text(
