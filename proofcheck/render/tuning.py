@@ -4,7 +4,9 @@ import shlex
 from collections.abc import Iterator
 
 from proofcheck.audit.exits import Exit
+from proofcheck.audit.results import Audit
 from proofcheck.audit.tuning import Tuning
+from proofcheck.kernel.certificate import Verdict
 
 from .data import Data, audits_data
 from .statements import plural
@@ -22,9 +24,17 @@ def tuning_lines(tuning: Tuning, paper: str) -> Iterator[str]:
         return
     settings = [word for item in tuning.parameters.items() for word in ("--set", "=".join(item))]
     yield f"To repeat the proof: {shlex.join(['proofcheck', 'check', paper, *settings])}"
+    if assumed := _assumed(tuning.audit):
+        yield f"Assumed at these values, and not checked: {', '.join(assumed)}"
     claims = plural(len(tuning.audit.claims), "claim")
     best = f"{tuning.target} = {tuning.parameters[tuning.target]}"
     yield f"Certified {best}: the {claims} about the parameters are as stated at these values."
+
+
+def _assumed(audit: Audit) -> list[str]:
+    own = (claim.id for claim in audit.claims if claim.verdict == Verdict.ASSUMED)
+    below = (id for claim in audit.claims for id in claim.support.assumes)
+    return list(dict.fromkeys((*own, *below)))
 
 
 def tuning_data(tuning: Tuning) -> Data:

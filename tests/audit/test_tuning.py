@@ -62,3 +62,12 @@ def test_the_rows_of_a_table_are_conditions(tune):
         lemma.table("c", "a*k <= b", [(1, 3), (2, 5)], columns=["k", "b"], role="condition")
     """
     assert Fraction(tune(source, "--maximize=a").json["parameters"]["a"]) == Fraction("2.5")
+
+
+def test_what_is_assumed_at_the_new_values_is_named(write_paper, proofcheck_command):
+    path = write_paper("""
+        a = parameter("a", 1)
+        lemma.claim("condition", "a < 5", role="condition")
+        lemma.assumed("cited", "Known for small a.", "a < 2")
+    """)
+    assert "not checked: lemma-1/cited" in proofcheck_command("tune", path, "--maximize=a").out
