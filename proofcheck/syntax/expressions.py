@@ -19,7 +19,6 @@ from .vocabulary import Vocabulary
 from .written import DEFINITIONS, applied, joined
 
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
-_LOGARITHMS = ("log", "ln", "log_2", "log_10")
 _SPECIAL = CONSTRUCTS | PROPERTIES | {"O"}
 
 
@@ -79,6 +78,8 @@ class Expressions:
             case "power":
                 return self._power(parts[0], parts[2])
             case "factorial":
+                if _is_logarithm(parts[0]):
+                    raise self.source.ambiguity("log(n)!", "log(n!)", "(log n)!", phrase)
                 return node("factorial", self.number(parts[0]))
             case "group":
                 return self._group(phrase)
@@ -198,7 +199,7 @@ class Expressions:
             if base.style != "upright":
                 self.vocabulary.exponential = (self.source, base)
             return node("exp", self.number(exponent))
-        if self.source.is_latex and base.type == "call" and base.children[0].text in _LOGARITHMS:
+        if self.source.is_latex and _is_logarithm(base):
             raise self.source.ambiguity("\\log(a)^b", "(\\log a)^b", "\\log(a^b)", base)
         return node("pow", self.number(base), self.number(exponent))
 
@@ -220,6 +221,11 @@ class Expressions:
         if definition:
             return node("call", definition, *values)
         return applied(function, *values)
+
+
+def _is_logarithm(phrase: Phrase) -> bool:
+    name = phrase.children[0].text if phrase.type == "call" else ""
+    return ALIASES.get(name, name) in ("log", "log2", "log10")
 
 
 def _subscripts(name: str) -> set[str]:

@@ -112,13 +112,15 @@ class _Tex(Printer):
                     return rf"\sqrt{{{inside}}}", Level.POWER
                 return self.bracket(inside) + "^{1/2}", Level.POWER
             case "factorial":
-                return self.show(args[0], Level.ATOM) + "!", Level.POWER
+                shown, level = self.printed(args[0])
+                is_closed = level == Level.ATOM and not args[0].op.startswith("log")
+                return (shown if is_closed else self.bracket(shown)) + "!", Level.POWER
             case "diff":
                 return self._derivative(*repeated_derivative(term))
             case "sum" | "integral":
                 return self._operator(term), Level.OPEN
             case "subs":
-                return self._evaluated(args[0], args[1::2], args[2::2]), Level.POWER
+                return self._evaluated(args[0], args[1::2], args[2::2])
             case "xlogx" if args[0].depth <= 3:
                 return self.printed(node("mul", args[0], node("log", args[0])))
         return self._relation(term) or self._closed(term), Level.ATOM
@@ -129,7 +131,7 @@ class _Tex(Printer):
         self.is_raised = outer
         return shown
 
-    def _evaluated(self, body: Term, names: tuple[Term, ...], values: tuple[Term, ...]) -> str:
+    def _evaluated(self, body: Term, names: tuple[Term, ...], values: tuple[Term, ...]) -> Printed:
         """An equation would mislead where the new values mention the old names."""
         sign = r" \mapsto " if set(names) & set(subterms(*values)) else " = "
         pairs = list(zip(names, values, strict=True))
@@ -137,10 +139,10 @@ class _Tex(Printer):
         if not self.is_raised and not _is_short(script):
             whole = (f"{{{sign.join(self.each(pair))}}}" for pair in pairs)
             settings = r",\allowbreak\ ".join(whole)
-            return self.bracket(rf"{self.show(body)} \text{{ at }} {settings}")
+            return self.bracket(rf"{self.show(body)} \text{{ at }} {settings}"), Level.ATOM
         shown = self.show(body, Level.POWER)
         size = r"\Big" if _TALL.search(shown) else r"\big"
-        return rf"{shown}{size}\vert_{{{script}}}"
+        return rf"{shown}{size}\vert_{{{script}}}", Level.OPEN  # the bar would cover a factor
 
     def _product(self, factors: tuple[Term, ...]) -> str:
         shown = self.each(factors, lambda factor: self.show(factor, Level.PRODUCT))

@@ -71,7 +71,7 @@ _TOKEN = re.compile(
 
 
 def text_tokens(source: Source) -> list[Phrase]:
-    has_factorial = re.search("!(?!=)|factorial|binom", source.text)
+    has_factorial = re.search(r"!(?!=)|factorial|binom|(?<!\S)[0-9]+!=", source.text)
     if tight := re.search(r"(?<=\S)!=" if has_factorial else r"(?<=\S)!=\s|(?<=\))!=", source.text):
         raise source.ambiguity("a!=b", "a! = b", "a != b", tight.start())
     return [token for match in _TOKEN.finditer(source.text) for token in _tokens(match, source)]

@@ -87,6 +87,7 @@ def test_expands_the_authors_macros():
         (r"\log N/N", "two readings"),
         (r"\log(N)^2", "two readings"),
         (r"\log_2(N)^2", "two readings"),
+        (r"\log (n-1)!", "two readings"),
         (r"(2n-1)!!", "factorial of a factorial"),
         (r"\sin^{-1} x", "inverse"),
         (r"1/2\beta", "two readings"),

@@ -190,3 +190,8 @@ def test_latex_compiles(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "terms.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stdout[-800:]
+
+
+def test_a_bar_or_a_factorial_shows_how_far_it_reaches():
+    assert tex(read_term("x*subs(x, x = 1)")) == r"x (x\big\vert_{x = 1})"
+    assert tex(read_term("factorial(log(x))")) == r"(\log(x))!"

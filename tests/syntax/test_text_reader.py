@@ -166,6 +166,8 @@ def test_binders_and_claims_have_the_kernels_forms():
         ("2½ < 3", "2*½", "2 + ½"),
         ("|a|b|c| > 0", "abs(a) b abs(c)", "abs(a abs(b) c)"),
         ("n!=n*(n-1)!", "a! = b", "a != b"),
+        ("5!=121", "a! = b", "a != b"),
+        ("log(2n)! > 0", "log(n!)", "(log n)!"),
         ("1 > 0 for n in naturals", "n >= 0", "n >= 1"),
         ("1 > 0 for 0 < x, y < 1", "0 < x < 1 and 0 < y < 1", "0 < x and y < 1"),
     ],
