@@ -102,14 +102,20 @@ def _joined(parts: list[Support]) -> Support:
     )
 
 
-def standing(lemma: Lemma, claims: Iterable[ClaimResult], support: Support) -> Standing:
-    verdicts = {claim.verdict for claim in claims if not claim.as_printed}
+def _proves_anything(lemma: Lemma, results: Mapping[Claim, ClaimResult]) -> bool:
+    under = in_order([lemma], lambda node: isinstance(node, Lemma) or node in results)
+    return any(isinstance(n, Claim) and results[n].verdict == Verdict.PROVED for n in under)
+
+
+def standing(lemma: Lemma, results: Mapping[Claim, ClaimResult], support: Support) -> Standing:
+    own = (results[claim] for claim in lemma.standing if claim in results)
+    verdicts = {claim.verdict for claim in own}
     tests = {
         Standing.REFUTED: not verdicts.isdisjoint(FALSE_VERDICTS),
         Standing.RESTS_ON_REFUTED: support.refuted,
         Standing.UNDECIDED: support.undecided,
         Standing.ASSUMED: verdicts <= {Verdict.ASSUMED} and not lemma.uses,
         Standing.CONDITIONAL: support.assumes,
-        Standing.TESTED: verdicts == {Verdict.TESTED},
+        Standing.TESTED: verdicts == {Verdict.TESTED} or not _proves_anything(lemma, results),
     }
     return next((standing for standing, fits in tests.items() if fits), Standing.CHECKED)

@@ -112,6 +112,7 @@ def _lemmas(
     runner: Runner, paper: LoadedPaper, nodes: Iterable[Node], support: Mapping[Node, Support]
 ) -> tuple[LemmaResult, ...]:
     present = set(nodes)
+    ran = {claim: result for claim, result in runner.results.items() if claim in support}
     touched = {lemma_of(node) for node in present}
 
     def ids(nodes: Iterable[Node]) -> tuple[str, ...]:
@@ -136,7 +137,6 @@ def _lemmas(
             for erratum in lemma.errata
             if erratum.printed in claims and erratum.repaired in support
         )
-        own = [runner.results[claim] for claim in lemma.claims.values() if claim in support]
         return LemmaResult(
             paper_name(lemma.paper),
             lemma.id,
@@ -147,7 +147,7 @@ def _lemmas(
             errata,
             ids(lemma.uses),
             support.get(lemma, Support()),
-            standing(lemma, own, support[lemma]) if lemma in support else None,
+            standing(lemma, ran, support[lemma]) if lemma in support else None,
         )
 
     lemmas = (lemma for other in _with_imports(paper) for lemma in other.lemmas)

@@ -42,9 +42,13 @@ class Runner:
         return self._locks[paper]
 
     def wants(self, node: Node) -> bool:
-        """Figures and experiments are about the paper's own parameters."""
-        own = isinstance(node, Claim) and (node.role == "figure" or node.kind == Kind.EXPERIMENT)
-        return not (own and self.settings.values)
+        """Figures and experiments are about the paper's own parameters, as are lemmas of them."""
+        if not self.settings.values:
+            return True
+        if isinstance(node, Claim):
+            return node.role != "figure" and node.kind != Kind.EXPERIMENT
+        parts = (*node.claims.values(), *node.uses)
+        return not parts or any(map(self.wants, parts))
 
     def run(self, order: Iterable[Node]) -> None:
         """Run whichever claims are new. Each must come after its premises."""

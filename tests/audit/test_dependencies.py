@@ -125,3 +125,23 @@ def test_set_changes_conditions_and_leaves_out_figures(check_paper):
     assert check_paper(source, "--set", "a=1.3").verdicts["condition"] == "refuted"
     for setting in ("b=1", "a", "a=x", "a=0,5"):
         assert check_paper(source, "--set", setting).status == 2
+
+
+def test_a_lemma_that_rests_on_experiments_alone_is_not_called_checked(check_paper):
+    ran = check_paper("""
+        lemma.experiment("agrees", "", lambda: [Comparison("", 1, "=", 1)])
+        Lemma("Lemma 2", uses=[lemma])
+    """)
+    assert [lemma["status"] for lemma in ran.json["lemmas"]] == ["tested", "tested"]
+
+
+def test_set_gives_no_status_to_a_lemma_of_which_nothing_is_checked(check_paper):
+    source = """
+        eps = parameter("eps", 1)
+        lemma.claim("figure", "eps = 1", role="figure")
+        Lemma("Lemma 2", uses=[lemma])
+        Lemma("Lemma 3").claim("c", "eps > 0")
+    """
+    assert [lemma["id"] for lemma in check_paper(source, "--set", "eps=2").json["lemmas"]] == [
+        "lemma-3"
+    ]
