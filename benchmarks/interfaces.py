@@ -87,7 +87,7 @@ def jobs(folder, claims, bundled):
     yield "1,000 calls of `proofcheck.prove`", [sys.executable, "-c", LATER_CALLS]
     run([*PROOFCHECK, "init", "template"], folder)
     yield from on_papers(["template"], "the paper of `init`")
-    yield "`tune`, the paper of `init`", [*PROOFCHECK, "tune", "template", "--minimize", "n"]
+    yield "`tune`, the paper of `init`", [*PROOFCHECK, "tune", "template", "--minimize", "n_coins"]
     for size in (claims // 10, claims):
         paper = f"paper_{size}.py"
         Path(folder, paper).write_text(PAPER.format(lemmas=size // 10), encoding="utf-8")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -13,7 +13,7 @@ from proofcheck.claims.experiment import Finding
 from proofcheck.kernel.certificate import Certificate, Verdict
 from proofcheck.kernel.intervals import REALS, Interval
 from proofcheck.kernel.statement import Statement
-from proofcheck.kernel.terms import Term
+from proofcheck.kernel.terms import Term, node
 from proofcheck.syntax.text import text
 
 from .exits import Exit, worst
@@ -275,6 +275,10 @@ class ParameterValue:
     value: Term
     changed: bool
 
+    @property
+    def definition(self) -> Term:
+        return node("define", self.value, name=self.name)
+
 
 @dataclass(frozen=True)
 class LockChange:
@@ -315,6 +319,10 @@ class Audit:
     @property
     def constants(self) -> list[Constant]:
         return [claim.constant for claim in self.claims if claim.constant]
+
+    def parameters_in(self, claims: Iterable[ClaimResult]) -> list[ParameterValue]:
+        used = {definition for claim in claims for definition in claim.definitions}
+        return [parameter for parameter in self.parameters if parameter.definition in used]
 
     @property
     def counts(self) -> Counter[Verdict]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from proofcheck.audit.decimals import bounds_text, exact_text
+from proofcheck.audit.decimals import bounds_text
 from proofcheck.audit.exits import Exit, worst
 from proofcheck.audit.results import (
     Audit,
@@ -23,7 +23,7 @@ from proofcheck.kernel.intervals import Interval
 from proofcheck.kernel.terms import Term
 from proofcheck.syntax.text import statement_text, text
 
-from .numbers import short
+from .numbers import short, term_text
 
 Data = dict[str, Any]
 
@@ -34,7 +34,7 @@ def _present(**fields: Any) -> Data:
 
 
 def _term(term: Term | None) -> str | None:
-    return None if term is None else exact_text(term.value) if term.op == "num" else text(term)
+    return None if term is None else term_text(term)
 
 
 def _bounds(value: Interval | None, digits: int = 20) -> Data | None:

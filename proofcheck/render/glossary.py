@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from proofcheck.audit.results import ParameterValue
-from proofcheck.kernel.terms import Term, memoized, node
+from proofcheck.kernel.terms import Term, memoized
 from proofcheck.syntax.written import DEFINITIONS
 
 
@@ -14,7 +14,7 @@ class Glossary:
         """`symbol` says how a name is shown. A notation may show several alike."""
         self.printed: list[Term] = []
         self._symbol = symbol
-        self._meanings = {symbol(p.name): node("define", p.value, name=p.name) for p in parameters}
+        self._meanings = {symbol(p.name): p.definition for p in parameters}
 
     def unprinted(self, definitions: Iterable[Term]) -> list[Term]:
         """A definition is printed once, and again only after its symbol has meant another thing."""

@@ -4,6 +4,8 @@ from decimal import ROUND_HALF_EVEN
 
 from proofcheck.audit.decimals import exact_text, outward, rational, significant
 from proofcheck.kernel.intervals import Interval
+from proofcheck.kernel.terms import Term
+from proofcheck.syntax.text import text
 
 
 def short(value: Interval, digits: int) -> Interval:
@@ -35,3 +37,8 @@ def digits_apart(left: Interval | None, right: Interval | None, least: int = 12)
         return least
     differ = (n for n in (least, 12, 20, 36) if reading(left, n)[2:] != reading(right, n)[2:])
     return next(differ, least)
+
+
+def term_text(term: Term) -> str:
+    """A number as a decimal wherever that is exact, as in 0.4 for 2/5."""
+    return exact_text(term.value) if term.op == "num" else text(term)

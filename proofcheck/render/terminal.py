@@ -13,6 +13,7 @@ from proofcheck.audit.results import (
     LemmaResult,
     LockChange,
     Margin,
+    ParameterValue,
     Range,
     Result,
     Series,
@@ -28,7 +29,7 @@ from proofcheck.kernel.terms import ZERO, Term, node
 from proofcheck.syntax.text import relations_text, statement_text, text
 
 from .glossary import Glossary
-from .numbers import bracket, digits_apart, reading
+from .numbers import bracket, digits_apart, reading, term_text
 from .statements import certificate_lines, definition_lines, headed, plural, tally
 
 _MOST_NAMED = 6
@@ -113,15 +114,20 @@ def _margin(margin: Margin, named: bool) -> str:
 
 
 def claim_lines(
-    claim: ClaimResult, id: str | None = None, glossary: Glossary | None = None
+    claim: ClaimResult,
+    id: str | None = None,
+    glossary: Glossary | None = None,
+    parameters: Sequence[ParameterValue] = (),
 ) -> Iterator[str]:
     flags = ["as printed"] * claim.as_printed + ["NOT AS STATED"] * (claim.status == Exit.WRONG)
     title = (id or claim.id) + (f"  ({', '.join(flags)})" if flags else "")
     definitions = (glossary or Glossary()).unprinted(claim.definitions)
-    return headed(claim.verdict, [title, *_claim_body(claim, definitions)])
+    return headed(claim.verdict, [title, *_claim_body(claim, definitions, parameters)])
 
 
-def _claim_body(claim: ClaimResult, definitions: Sequence[Term]) -> Iterator[str]:
+def _claim_body(
+    claim: ClaimResult, definitions: Sequence[Term], parameters: Sequence[ParameterValue]
+) -> Iterator[str]:
     if claim.prose:
         yield claim.prose
     if claim.constant:
@@ -129,6 +135,8 @@ def _claim_body(claim: ClaimResult, definitions: Sequence[Term]) -> Iterator[str
     elif claim.result.statement:
         yield statement_text(claim.result.statement)
     yield from definition_lines(definitions)
+    if parameters:
+        yield f"with {_values(parameters)}"
     if not (claim.constant and claim.constant.enclosure):
         yield from _explanation(claim.result)
     if claim.verdict != Verdict.PROVED:
@@ -137,6 +145,10 @@ def _claim_body(claim: ClaimResult, definitions: Sequence[Term]) -> Iterator[str
         yield from _table(claim.table)
     yield from _comparisons([f for f in claim.findings if isinstance(f, Comparison)])
     yield from _support(claim.support)
+
+
+def _values(parameters: Sequence[ParameterValue]) -> str:
+    return ", ".join(f"{p.name} = {term_text(p.value)}{' (set)' * p.changed}" for p in parameters)
 
 
 def _constant(constant: Constant) -> Iterator[str]:
@@ -201,13 +213,13 @@ def audit_lines(audit: Audit, quiet: bool = False) -> Iterator[str]:
     """With `quiet`, only what is not as stated."""
     yield audit.paper if audit.title == audit.paper else f"{audit.paper}: {audit.title}"
     if audit.parameters:
-        values = (f"{p.name} = {text(p.value)}{' (set)' * p.changed}" for p in audit.parameters)
-        yield f"Parameters: {', '.join(values)}"
+        yield f"Parameters: {_values(audit.parameters)}"
     glossary = Glossary(audit.parameters)
     for lemma in audit.lemmas:
         if shown := [claim for claim in lemma.claims if not (quiet and claim.ok)]:
             yield from ("", _heading(lemma))
-            yield from (line for claim in shown for line in claim_lines(claim, glossary=glossary))
+            for claim in shown:
+                yield from claim_lines(claim, None, glossary, audit.parameters_in([claim]))
         elif not lemma.claims and not quiet and lemma.uses:
             yield from ("", _heading(lemma))
         if not quiet:

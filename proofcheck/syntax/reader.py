@@ -17,6 +17,7 @@ from proofcheck.kernel.terms import ZERO, Term, node, subterms
 
 from . import typed
 from .clauses import Clause, clauses
+from .constants import refuse_constants_as_variables
 from .expressions import Expressions
 from .names import PROPERTIES, RELATION_SIGNS, RELATIONS
 from .text_tokens import text_tokens
@@ -62,7 +63,8 @@ def read_statement(
     for name in names:
         if name not in statement.variables:
             known = ", ".join(statement.variables) or "none"
-            raise InputError(f"the fixed name {name} is not among the variables ({known})")
+            why = ": it is defined" * (name in reading.meanings)
+            raise InputError(f"the fixed name {name} is not among the variables ({known}){why}")
     return statement
 
 
@@ -145,6 +147,7 @@ class _Reading:
         """Check the whole, and return its hypotheses."""
         self.check()
         self._refuse_hidden_definitions(Statement(claims, given))
+        refuse_constants_as_variables(Statement(claims, given))
         if not self.symbols:
             return given
         from .sympy_terms import assumptions
@@ -159,8 +162,8 @@ class _Reading:
         for name in (part.name for part in parts if part.op == "var"):
             if (name in self.meanings or name in self.scope) and name in statement.variables:
                 raise InputError(
-                    f"{name} is defined, but is a variable here: it is a sympy symbol, "
-                    "or is used before it is defined"
+                    f"{name} is defined, but is a variable here: it is a sympy symbol, is "
+                    "used before it is defined, or stands where only a variable can"
                 )
 
     def _lookup(self, name: str) -> Term | None:

@@ -6,7 +6,14 @@ from functools import cached_property
 
 from proofcheck.audit.certificates import certificate_files
 from proofcheck.audit.decimals import exact_text
-from proofcheck.audit.results import Audit, ClaimResult, ErratumResult, LemmaResult, Series
+from proofcheck.audit.results import (
+    Audit,
+    ClaimResult,
+    ErratumResult,
+    LemmaResult,
+    ParameterValue,
+    Series,
+)
 from proofcheck.kernel.certificate import Certificate, Verdict
 from proofcheck.kernel.expand import expand
 from proofcheck.kernel.intervals import Interval
@@ -124,6 +131,11 @@ class Outline:
 
     def name(self, name: str) -> str:
         return self.tex(var(name))
+
+    def values(self, parameters: Iterable[ParameterValue]) -> Iterator[str]:
+        for p in parameters:
+            value = self.constant(p.value) if p.value.op == "num" else self.tex(p.value)
+            yield f"{self.name(p.name)} = {value}"
 
     @cached_property
     def _parts(self) -> list[Term]:
