@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import shlex
 import sys
 import traceback
 from collections.abc import Iterator
@@ -55,6 +56,7 @@ def _locate(paper: str | PathLike[str]) -> Path:
     draft = LOADING.get()
     path = (draft.path.parent if draft else Path()) / Path(paper).expanduser()
     if (path.suffix == ".py" and path.is_file()) or modules_in(path):
+        _refuse_part_of_a_paper(path)
         return path.resolve()
     bundled = bundled_papers()
     if str(paper) in bundled:
@@ -63,6 +65,14 @@ def _locate(paper: str | PathLike[str]) -> Path:
         raise InputError(f"{paper} is not a paper: expected a .py file or a folder of them")
     choices = f"a bundled paper ({', '.join(bundled)})"
     raise InputError(f"{paper} is neither a path nor {choices}{nearest(str(paper), bundled)}")
+
+
+def _refuse_part_of_a_paper(path: Path) -> None:
+    """Without its `__init__.py`, a module would take the paper's parameters for variables."""
+    front = path.parent / "__init__.py"
+    if path.is_file() and front.is_file() and b"proofcheck" in front.read_bytes():
+        command = f"proofcheck check {shlex.quote(str(path.parent))} --only LEMMA"
+        raise InputError(f"{path} is part of a paper: name its folder, as in {command}")
 
 
 def _load(path: Path) -> LoadedPaper:
