@@ -1,6 +1,6 @@
 """Turns a condition on parameters, with its quantified variables, into sampled inequalities."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,11 +13,13 @@ from proofcheck.kernel.goals import Fact
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import ZERO, Term
 from proofcheck.kernel.tidy import at
-from proofcheck.provers.core.floats import Floats
+from proofcheck.provers.core.floats import Array, Floats
 
 from .search import Slacks, Vector
 
 _POINTS, _MOST_PER_AXIS = 150, 33
+_TINY = 1e-9  # of the largest slack: only below it is rounding error worth estimating
+_NUDGE = 1e-3
 
 
 def sampled(statement: Statement, parameters: Sequence[str]) -> Iterator[Slacks]:
@@ -53,6 +55,22 @@ class _Grid:
         self.evaluate = Floats([slack, *guards], self.names)
 
     def __call__(self, parameters: Vector) -> Vector:
+        """A point where the sides agree whatever the parameters, as at x = 0, asks for nothing."""
+        points = self._points(parameters)
+        slack, *guards = self.evaluate(*points)
+        if (abs(slack) < _TINY * np.fmax.reduce(abs(slack), axis=None)).any():
+            nudged = [p + _NUDGE * (abs(p) + _NUDGE) / k**0.5 for k, p in enumerate(parameters, 1)]
+            is_idle = self._is_noise(points) & self._is_noise(self._points(nudged))
+            slack = np.where(is_idle, np.inf, slack)
+        for guard in guards:  # nor does a point outside the domain
+            slack = np.where(guard >= 0, slack, np.fmax(slack, -guard))
+        return np.ravel(slack)
+
+    def _is_noise(self, points: list[Any]) -> Array:
+        (slack, *_), (error, *_) = self.evaluate.with_errors(*points)
+        return np.asarray(np.isfinite(slack) & (abs(slack) <= error))
+
+    def _points(self, parameters: Iterable[Any]) -> list[Any]:
         values: list[Any] = list(parameters)
         for axis, (lows, highs) in enumerate(self.axes):
             shape = [-1 if k == axis else 1 for k in range(len(self.axes))]
@@ -61,10 +79,7 @@ class _Grid:
             else:
                 along = np.linspace(0, 1, self.steps).reshape(shape)
                 values.append(_between(lows(*values), highs(*values), along))
-        slack, *guards = self.evaluate(*values)
-        for guard in guards:  # a point outside the domain asks for nothing
-            slack = np.where(guard >= 0, slack, np.fmax(slack, -guard))
-        return np.ravel(slack)
+        return values
 
 
 def _ends(

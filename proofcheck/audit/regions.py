@@ -63,7 +63,10 @@ def _slacks(statement: Statement) -> Iterator[Slack]:
 
         def least(xs: Array, ys: Array, sample: Callable[..., Array] = sample) -> Array:
             grid = [axis.reshape(shape) for axis in np.meshgrid(xs, ys, indexing="ij")]
-            return np.asarray(sample(grid).reshape(len(xs), len(ys), -1).min(axis=2))
+            values = sample(grid).reshape(len(xs), len(ys), -1)
+            # Each point on its own scale, or a slack that is small all over would hide the edge.
+            sizes = abs(values).max(axis=(0, 1), where=np.isfinite(values), initial=1e-300)
+            return np.asarray((values / sizes).min(axis=2))
 
         yield least
 

@@ -26,9 +26,10 @@ def tuning_lines(tuning: Tuning, paper: str) -> Iterator[str]:
     yield f"To repeat the proof: {shlex.join(['proofcheck', 'check', paper, *settings])}"
     if assumed := _assumed(tuning.audit):
         yield f"Assumed at these values, and not checked: {', '.join(assumed)}"
-    claims = plural(len(tuning.audit.claims), "claim")
+    count = len(tuning.audit.claims)
+    claims = f"{plural(count, 'claim')} about the parameters {'is' if count == 1 else 'are'}"
     best = f"{tuning.target} = {tuning.parameters[tuning.target]}"
-    yield f"Certified {best}: the {claims} about the parameters are as stated at these values."
+    yield f"Certified {best}: the {claims} as stated at these values."
 
 
 def _assumed(audit: Audit) -> list[str]:

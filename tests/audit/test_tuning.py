@@ -71,3 +71,12 @@ def test_what_is_assumed_at_the_new_values_is_named(write_paper, proofcheck_comm
         lemma.assumed("cited", "Known for small a.", "a < 2")
     """)
     assert "not checked: lemma-1/cited" in proofcheck_command("tune", path, "--maximize=a").out
+
+
+def test_rounding_noise_where_the_sides_meet_limits_nothing(tune):
+    source = """
+        c = parameter("c", "0.33", search=("0.1", "1"))
+        top = parameter("top", 1, search=("0.9", "2"))
+        lemma.claim("c", "(1+d) log(1+d) - d >= c d^2", given="0 <= d <= top", role="condition")
+    """
+    assert tune(source, "--maximize=top").json["parameters"]["top"] == "2"

@@ -1,3 +1,4 @@
+import math
 import re
 import shutil
 import subprocess
@@ -90,6 +91,17 @@ def test_the_drawn_region_is_where_the_conditions_hold(checked):
     ((xs, ys),) = region.outlines
     assert all(-1e-3 < y < x + 1e-3 and x * x + y * y < 0.901 for x, y in zip(xs, ys, strict=True))
     assert (max(xs), max(ys)) == pytest.approx((0.9**0.5, 0.45**0.5), abs=0.01)
+
+
+def test_the_region_survives_a_point_where_the_sides_meet(write_paper):
+    source = """
+        c, top = parameter("c", "0.33", search=("0.1", 1)), parameter("top", 1, search=("0.9", 2))
+        lemma.claim("c", "(1+d) log(1+d) - d >= c d^2", given="0 <= d <= top", role="condition")
+    """
+    paper = load_paper(write_paper(source))
+    (region,) = sketch(paper, audit_papers([paper], timeout=300)[0]).regions
+    ((cs, tops),) = region.edges["lemma-1/c"]
+    assert cs == pytest.approx([((1 + d) * math.log(1 + d) - d) / d**2 for d in tops], abs=1e-3)
 
 
 @needs_tex
