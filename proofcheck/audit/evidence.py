@@ -38,8 +38,11 @@ def counterexample(certificate: Certificate) -> Counterexample:
         return Counterexample(culprit=found.culprit)
     left, right = (_side(at(side, certificate.point), name) for side, name in _sides(certificate))
     written = relations(certificate.statement)
-    failing = [r for r in written if _expanded(r) is found.relation] if len(written) > 1 else []
-    return Counterexample(found.relation.op, left, right, failing[0] if failing else None)
+    failing = next((r for r in written if _expanded(r) is found.relation), None)
+    is_negative = found.relation.op == "O" and right.value is not None and right.value.hi < 0
+    better = node("abs", failing.args[1]) if failing and is_negative else None
+    claim = failing if len(written) > 1 else None
+    return Counterexample(found.relation.op, left, right, claim, better_bound=better)
 
 
 def _sides(certificate: Certificate) -> Iterator[tuple[Term, str]]:
@@ -53,6 +56,8 @@ def _sides(certificate: Certificate) -> Iterator[tuple[Term, str]]:
         first, last = part.copies[-1]
         sides = tuple(node("div", side, sub(last, var(first))) for side in sides)
         names = ("middle value", "chord there")
+    elif part.relation.op == "O":
+        names = ("error", "bound")
     elif part.relation.free - set(statement.variables):
         names = ("quadratic form", "bound")
     return zip(sides, names, strict=True)

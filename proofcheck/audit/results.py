@@ -27,7 +27,7 @@ class Side:
 
     term: Term  # on a path, it mentions certificate.TIME
     value: Interval | None  # None on a path
-    name: str  # "left side", or what it stands for in a claim of shape or of PSD
+    name: str  # "left side", or what it stands for in a claim of shape, O(·) or PSD
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Counterexample:
     right: Side | None = None
     claim: Term | None = None  # the one that fails, as written, if there are several
     culprit: Term | None = None  # the sub-expression without a value
+    better_bound: Term | None = None  # |r|, if the r of an O(r) is negative there
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ def check(
         show_json(audits_data(audits))
     else:
         lines = [line for audit in audits for line in audit_lines(audit, quiet)]
-        show([*lines, summary(audits, time.monotonic() - started)])
+        show([*lines, summary(audits, time.monotonic() - started, not papers)])
     if certificates:
         write_certificates(audits, certificates)
     raise Exit(worst(audit.status for audit in audits))
@@ -124,7 +124,7 @@ def report(
             show(audit_lines(audit, quiet=True))
         for path in write_report(loaded[audit.path], audit, out, pdf):
             show([f"Wrote {path}"])
-    show([summary(audits, time.monotonic() - started)])
+    show([summary(audits, time.monotonic() - started, not papers)])
     raise Exit(worst(audit.status for audit in audits))
 
 

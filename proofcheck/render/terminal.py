@@ -95,6 +95,8 @@ def _counterexample(found: Counterexample) -> Iterator[str]:
             yield f"{side.name:{width}} {_side(side, digits)}"
         if found.relation == "O" and found.left.value is None:
             yield "no constant bounds their ratio"
+    if found.better_bound is not None:
+        yield f"the bound is negative there: for its size, write O({text(found.better_bound)})"
 
 
 def _side(side: Side, digits: int) -> str:
@@ -283,7 +285,7 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
-def summary(audits: Sequence[Audit], seconds: float) -> str:
+def summary(audits: Sequence[Audit], seconds: float, are_bundled: bool = False) -> str:
     claims = [claim for audit in audits for claim in audit.claims]
     words = Counter(f"{claim.verdict}{' as printed' * claim.as_printed}" for claim in claims)
     status = worst(audit.status for audit in audits)
@@ -295,4 +297,6 @@ def summary(audits: Sequence[Audit], seconds: float) -> str:
             culprits.append("the lock file")
         ending += f": {_some(culprits)}."
     counts = tally(dict(words.most_common()))
+    if are_bundled:
+        ending += " These are the bundled papers: to check your own, name its folder."
     return f"{plural(len(claims), 'claim')} in {seconds:.1f} s: {counts}. {ending}"

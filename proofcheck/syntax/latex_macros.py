@@ -80,6 +80,7 @@ def expanded(source: Source, macros: str | Mapping[str, str]) -> list[Phrase]:
         for name, body in macros.items():
             arguments = max(map(int, re.findall(r"#([1-9])", body)), default=0)
             expansion.macros["\\" + name.lstrip("\\")] = Macro(arguments, _nested(Source(body)))
+    source.refuse_lost_backslash(lambda word: f"\\{word}" in expansion.macros)
     if comment := re.search(r"[0-9]\s*%", source.text):
         raise source.ambiguity("%", "per cent (write /100)", "a comment", comment.end() - 1)
     return expansion.expand(_nested(source), 0)

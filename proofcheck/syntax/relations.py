@@ -87,7 +87,8 @@ def _chain(read: Expressions, parts: list[Phrase]) -> Term:
     if any(part.type == "LARGE" or part.means("RELATION", "->") for part in rest):
         if [part.text for part in rest] not in (["large"], ["->", "∞"]):
             raise read.source.error("write N large, or N -> inf, by itself", rest[0])
-        return node("large", read.variable(first))
+        read.variable(first)
+        return node("large", read.number(first))  # nothing binds it, so a definition shows
     signs = rest[::2]
     for sign, following in pairwise(signs):
         if sign.text in ("in", "⪰") or following.text == "⪰" or sign.text == following.text == "!=":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from flint import fmpq, fmpz
@@ -17,6 +17,14 @@ MAX_EXPONENT = 10_000
 MAX_NAME = 64
 CLOSING = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
 _EXCERPT = 36
+_ESCAPES = dict(zip("\a\b\f\v\n\r\t", "abfvnrt", strict=True))
+_ESCAPED = re.compile(f"([{''.join(_ESCAPES)}])([A-Za-z]+)")
+# A line break or a tab is blank space, unless it starts one of these.
+_COMMANDS = re.compile(
+    "n(u|e|eq|eg|ot|otin|otag|abla|mid|leq|geq|onumber|icefrac|ewcommand)"
+    "|r(ho|m|ight|ightarrow|angle|vert|Vert|floor|ceil|brace|brack|enewcommand)"
+    "|t(au|heta|o|op|an|anh|ag|imes|ilde|frac|binom|ext(rm|up|normal|style)?)|[abfv].*"
+)
 
 
 @dataclass(slots=True)
@@ -43,6 +51,15 @@ class Source:
     def __post_init__(self) -> None:
         if len(self.text) > MAX_LENGTH:
             raise InputError(f"a formula may have at most {MAX_LENGTH} characters")
+        self.refuse_lost_backslash(_COMMANDS.fullmatch)
+
+    def refuse_lost_backslash(self, is_command: Callable[[str], object]) -> None:
+        r"""Without its r prefix, "\nu" is a line break and a u."""
+        for match in _ESCAPED.finditer(self.text):
+            if is_command(word := _ESCAPES[match[1]] + match[2]):
+                problem = f'Python reads \\{word} as a control character and "{match[2]}"'
+                advice = 'write r"..." for LaTeX, or put a space after a real line break or tab'
+                raise self.error(f"{problem}; {advice}", match.start())
 
     def quote(self, first: Phrase, last: Phrase | None = None) -> str:
         quoted = _printable(self.text[first.start : (last or first).end])

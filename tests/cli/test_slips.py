@@ -2,6 +2,9 @@
 
 import pytest
 
+from proofcheck.errors import InputError
+from proofcheck.syntax.reader import latex, read_statement
+
 
 @pytest.mark.parametrize(
     "claim",
@@ -27,3 +30,44 @@ def test_a_claim_shows_the_parameters_that_it_uses(write_paper, proofcheck_comma
     """)
     ran = proofcheck_command("check", paper, "--set", "c=0.4")
     assert ran.status == 0 and " with c = 0.4 (set)\n" in ran.out
+
+
+@pytest.mark.parametrize(
+    "source", ["\nu^2 \\le u^2", "\rho > 0", "\theta > 0", "\beta > 0", "\frac12 > 0", "a \ne b"]
+)
+def test_latex_without_its_r_prefix(source):
+    with pytest.raises(InputError, match='write r"'):
+        read_statement(latex(source))
+
+
+def test_macros_without_their_r_prefix():
+    for formula in (latex("\nn > 0", {"nn": "N"}), latex(r"\m > 0", {"m": "\nu"})):
+        with pytest.raises(InputError, match='write r"'):
+            read_statement(formula)
+
+
+def test_real_line_breaks_and_tabs_are_blank_space():
+    assert read_statement(latex("a +\nx\r\n\t<\ty +\n u")) == read_statement("a + x < y + u")
+
+
+def test_a_negative_bound_is_named(proofcheck_command):
+    ran = proofcheck_command("prove", "sin(x) = x + O(x^3)", "--given", "|x| <= 1")
+    assert ran.status == 1 and "left side" not in ran.out
+    assert " error " in ran.out and "write O(abs(x^3))" in ran.out
+
+
+def test_the_summary_says_when_the_papers_were_the_bundled_ones(
+    write_paper, proofcheck_command, monkeypatch
+):
+    paper = write_paper('lemma.claim("c", "1 < 2")')
+    monkeypatch.setattr("proofcheck.claims.loader.bundled_papers", lambda: {"paper": paper})
+    assert "the bundled papers" in proofcheck_command("check").out.splitlines()[-1]
+    assert "bundled" not in proofcheck_command("check", paper).out
+
+
+def test_a_module_is_not_checked_apart_from_its_paper(write_paper, proofcheck_command):
+    module = write_paper('lemma.claim("c", "c < 2")')
+    module.with_name("__init__.py").write_text('from proofcheck import *\nparameter("c", 1)')
+    ran = proofcheck_command("check", module)
+    assert ran.status == 2 and f"proofcheck check {module.parent} --only" in ran.err
+    assert proofcheck_command("check", module.parent).status == 0
