@@ -206,7 +206,8 @@ def _mutate(paths: list[Path], kernel: Path) -> Counter[str]:
         for definition in ast.parse(path.read_text(encoding="utf-8")).body:
             lucky: list[Test] = []  # a test that killed one mutant often kills its neighbours
             for node, start, put in _places(definition):
-                found = reaching.get((str(path), node.lineno)) or reaching.get((str(path), start))
+                lines = (*range(node.lineno, node.end_lineno + 1), start)
+                found = next(filter(None, (reaching.get((str(path), n)) for n in lines)), None)
                 for variant in _variants(node):
                     tests = [*lucky[:5], *found] if found else []
                     mutate = partial(put, _in_place_of(node, variant))

@@ -21,6 +21,7 @@ from .derivative import derivative
 from .errors import Rejected
 from .functions import PRIMITIVES, apply
 from .goals import SIGNS, Fact, Goal
+from .moments import Monomials, closed_mean
 from .normal import require_equal
 from .region import BITS, region
 from .statement import Statement
@@ -223,11 +224,25 @@ def solves(goal: Goal, root: Term) -> list[Goal]:
     return [*_defined(goal, root), goal.assuming(equation)]
 
 
+def moments(goal: Goal, mean: Term, monomials: Monomials) -> list[Goal]:
+    """The Gaussian mean of a sum of c * z^k * exp(a*z) has a closed form."""
+    _require(mean.op == "expect", "not a Gaussian mean")
+    value = closed_mean(mean, monomials)
+    parts = [term for c, _, a in monomials for term in (c, a)]
+    if goal.fact == Fact(mean, "integrable"):
+        # Then one bound serves for all nearby parameters, which a derivative of a mean relies on.
+        tame = (not definedness(t) and all(is_continuous(t, x) for x in t.free) for t in parts)
+        _require(all(tame), "a coefficient may be unbounded")
+        # The normal form would hide a pole of the body, where the undifferentiated one may jump.
+        return [needed for needed in _defined(goal, mean) if needed.fact != goal.fact]
+    return [*_defined(goal, mean, *parts), goal.assuming(Fact(sub(mean, value), "="))]
+
+
 RULES: dict[str, Callable[..., list[Goal]]] = {
     rule.__name__: rule
     for rule in (
         enclosure, identity, total, product, split, have, replace, lemma, premise, monotone,
-        bracket, slope, isolate, solves, subdivide, bernstein,
+        bracket, slope, isolate, solves, moments, subdivide, bernstein,
     )
 }  # fmt: skip
 

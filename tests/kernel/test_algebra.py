@@ -61,6 +61,10 @@ NON_IDENTITIES = [
     "sqrt(x^2*y^2) = x*y, given x > 0",
     "(x^6)^(1/3) = x*abs(x)",
     "(x + 1)^3000 = (x + 1)^-3000",
+    "(-2)^3 = -1",
+    "erfc(1) = pi/4",
+    "1*(-erf(x)) = erfc(x)",
+    "piecewise((1, 1 >= 1), 0) = 0",
     "abs(x) = x",
     "abs(x) = -x",
     "abs(x) = x, given x <= 0",
@@ -148,6 +152,7 @@ def test_the_normal_form_has_the_same_value(written):
         "piecewise((x^2, x > 1), x^3)",
         "integral(x*t, t, x^2, 3x)",
         "integral(x^2, x, 0, x)",
+        "integral(t, t, x, 3)",
         "integral(sin(x*t), t, 0, 1)",
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 from flint import fmpq, fmpz
 from kernel_support import fact, follows, goal, term
 
-from proofcheck.kernel.bernstein import LEAF, is_semidefinite
+from proofcheck.kernel.bernstein import LEAF, first_patch, is_semidefinite
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.rules import subgoals
 
@@ -173,6 +173,12 @@ FALSE_POLYNOMIALS = [
     ("x - x^2 > 0, given 0 <= x < 1", "", [0, LEAF, LEAF]),
     ("x*y > 0, given 0 < x < 1, 0 <= y < 1", "", [LEAF]),
     ("x*(x + 1) - x^2 - x > 0, given 0 < x < 1", "", [LEAF]),
+    *(
+        (f"{across} + {up} > 0, {UNIT}, 0 <= y <= 1", "", [LEAF])
+        for across, up in product(("x", "1 - x", "x^3", "1 - x^3"), ("y", "1 - y"))
+    ),
+    (f"x^3 >= 0, {SYMMETRIC}", "", [LEAF]),
+    ("u^2 + v^2 + 4u*v - x*u*v >= 0, given x = 1", "uv", [LEAF]),
     ("x^2 > 0", "", [LEAF]),
     ("x + 9 >= 0", "", [LEAF]),
     ("9 - x >= 0, given x >= 0", "", [LEAF]),
@@ -210,6 +216,14 @@ def test_bernstein_coefficients_show_a_true_inequality(target, vector, tree):
 @pytest.mark.parametrize(("target", "vector", "tree"), FALSE_POLYNOMIALS)
 def test_they_do_not_show_a_false_one(target, vector, tree):
     assert not follows(target, "bernstein", tuple(vector), tuple(tree))
+
+
+def test_the_halves_of_a_patch_are_the_patches_of_the_halves():
+    def patch(lo, hi):
+        return first_patch(goal(f"x^3 - 2x + 3 >= 0, given {lo} <= x <= {hi}"), ())
+
+    for half, expected in zip(patch(0, 2).halves(0), (patch(0, 1), patch(1, 2)), strict=True):
+        assert len(set(map(fmpq, half.coefficients, expected.coefficients))) == 1
 
 
 def test_semidefinite_means_that_no_principal_minor_is_negative():

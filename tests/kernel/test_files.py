@@ -1,6 +1,7 @@
 """Certificate files: the stored ones of format 1 keep opening, and altered ones are rejected."""
 
 import json
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from kernel_support import draft
 
 from proofcheck.kernel.errors import Rejected, TooLarge
 from proofcheck.kernel.files import MAX_BYTES, MAX_TERMS, digest, dumps, loads
+from proofcheck.kernel.intervals import REALS
 from proofcheck.kernel.judge import judge
 from proofcheck.kernel.rules import RULES
 from proofcheck.kernel.statement import Statement
@@ -35,6 +37,12 @@ def test_a_stored_certificate_is_accepted_and_written_back_the_same(name):
 def test_the_stored_certificates_use_every_rule():
     proofs = [proof for text in STORED.values() for proof in loads(text).steps]
     assert {step.rule for proof in proofs for step in proof.walk()} == set(RULES)
+
+
+def test_definitions_survive_a_file_and_a_pipe():
+    certificate = draft("E[h(x)] < 1/3, where h(t) = -t; E[F] = sum(F, x in {0, 1})", "assumed")
+    assert loads(dumps(certificate)) == certificate == pickle.loads(pickle.dumps(certificate))
+    assert pickle.loads(pickle.dumps(REALS)) == REALS
 
 
 def test_line_ends_and_a_byte_order_mark_change_nothing():

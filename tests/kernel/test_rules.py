@@ -38,6 +38,16 @@ def premise(text, part=0, **texts):
     return read_statement(text), part, values(**texts)
 
 
+def moments(body, *monomials):
+    return term(f"expect({body}, z)"), tuple((term(c), k, term(a)) for c, k, a in monomials)
+
+
+def integrable(body):
+    return Goal((), Fact(tidy(term(f"expect({body}, z)")), "integrable"))
+
+
+# The derivative of a jump, which is 0 wherever it has a value.
+JUMP = "diff(abs(z - x)/(z - x), x)"
 HALVES = fmpq(1, 2), fmpq(3, 2)
 ONE_LEAF = (), (-1,)
 TAYLOR = 2, 64, (("taylor",),)
@@ -70,6 +80,9 @@ TRUE = [
     (unique("root(t^3 = 1, t, 0, 2)"), "isolate", (*HALVES, 1)),
     (unique("root(1 = t^3, t, 0, 2)"), "isolate", (*HALVES, -1)),
     ("root(t^3 = 2, t, 0, 2)^3 = 2", "solves", terms("root(t^3 = 2, t, 0, 2)")),
+    ("expect(z^4, z) = 3", "moments", moments("z^4", ("1", 4, "0"))),
+    ("expect(z^2*exp(2z), z) = 5exp(2)", "moments", moments("z^2*exp(2z)", ("1", 2, "2"))),
+    (integrable("exp(x*z)"), "moments", moments("exp(x*z)", ("1", 0, "x"))),
     ("exp(x) > x + 1/2, given 0 <= x <= 1/2", "subdivide", TAYLOR),
     ("x^2 - x + 1 > 0, given 0 <= x <= 1", "bernstein", ONE_LEAF),
 ]  # fmt: skip
@@ -103,7 +116,6 @@ FALSE = [
     ("x > 0", "have", (fact("x > 1"),)),
     ("x > 2, given x > 1", "have", (fact("x > 0"),)),
     ("x > 0, given x < -1", "have", (fact("sqrt(x) >= 0"),)),
-    ("x > 0", "have", (Fact(ONE, "unique"),)),
     ("1 < 0, given t' = 2", "have", (fact("integral(sqrt(t), t, -1, 1) >= 0"),)),
     ("x > 0", "replace", ("x", term("1"))),
     ("x > 0, given x <= 1", "replace", ("x", term("1"))),
@@ -215,6 +227,14 @@ FALSE = [
     (unique("root(t^2 = -1, t, 0, 2)"), "product", terms("root(t^2 = -1, t, 0, 2)")),
     (unique("root(t^2 = 1, t, -2, 2)"), "enclosure", ()),
     (unique("root(t^2 = 1, t, 2, 1)"), "enclosure", ()),
+    ("expect(z^4, z) = 1", "moments", moments("z^4", ("1", 2, "0"))),
+    ("expect(z^2, z) = z^2", "moments", moments("z^2", ("z^2", 0, "0"))),
+    ("expect(abs(z), z) = 0, given z > 0", "moments", moments("abs(z)", ("1", 1, "0"))),
+    ("1 < 0, given x < 0", "moments", moments("sqrt(x)", ("sqrt(x)", 0, "0"))),
+    (integrable("exp(z^2)"), "moments", moments("exp(z^2)", ("1", 0, "z"))),
+    (integrable("exp(z^2)"), "moments", moments("z", ("1", 1, "0"))),
+    (integrable("1/z"), "moments", moments("1/z", ("1", -1, "0"))),
+    (integrable(JUMP), "moments", moments(JUMP)),
     ("exp(x) > x + 1, given 0 <= x <= 1/2", "subdivide", TAYLOR),
     ("x^2 - x + 1/5 > 0, given 0 <= x <= 1", "bernstein", ONE_LEAF),
 ]  # fmt: skip
@@ -268,7 +288,11 @@ def test_a_malformed_proof_is_rejected(step):
 @pytest.mark.parametrize(
     ("rule", "args"),
     [
-        ("product", (node("exp", var("t" + INSIDE)),)),
+        ("have", (Fact(node("exp", var("t" + INSIDE)), ">"),)),
+        ("have", (Fact(ONE, "unique"),)),
+        ("have", (Fact(node("mystery", var("x")), ">"),)),
+        ("have", (Fact(node("mystery", ONE, var("t"), ZERO, ONE), ">"),)),
+        ("have", (Fact(node("expect", ONE, var("t"), ZERO, ONE), ">"),)),
         ("replace", ("t" + INSIDE, ZERO)),
         ("have", (Fact(var("t" + INSIDE), ">"),)),
         ("lemma", ((), fact("u > 0"), (("u", var("t" + INSIDE)),))),
