@@ -175,4 +175,7 @@ def _members(values: Iterable[object]) -> Any:
 
 
 def _definition(op: str, name: str, body: object, parameters: tuple[object, ...]) -> Definition:
+    if not isinstance(name, str) or not name.rstrip("'").isidentifier():
+        example = f'{op}("f", "x^2 + 1", "x")'
+        raise InputError(f"{name!r} is not a name; any arguments come last, as in {example}")
     return Definition(*_build(op, body, *map(_variable, parameters), name=name).converted)

@@ -39,6 +39,10 @@ def substitute(variable: Any, value: Any) -> SubstituteHint:
 
 def use(claim: Claim, values: Mapping[Any, Any] | None = None) -> UseHint:
     """Take an earlier claim as a premise, with `values` for some of its variables."""
+    if isinstance(claim, str):
+        raise InputError(
+            f"use() takes the claim itself: keep what lemma.claim({claim!r}, ...) returns"
+        )
     if not isinstance(claim, Claim) or claim.statement is None:
         raise InputError(f"use() needs a claim with one formal statement; put {claim!r} in uses=")
     return UseHint(claim, values or {})

@@ -23,6 +23,10 @@ from .paper import LoadedPaper, Paper, paper_name
 _LOADED: dict[Path, LoadedPaper] = {}
 _UNFINISHED: set[Path] = set()
 _SERIAL = count()
+_SLIPS = {
+    r"operand type.* for \^": ". In sympy a power is x**2; only text may have x^2",
+    r"Lemma\.\w+\(\) missing": '. The name comes first, as in lemma.claim("square", "x^2 >= 0")',
+}
 
 
 def bundled_papers() -> dict[str, Path]:
@@ -134,6 +138,8 @@ def describe_error(error: BaseException, paper: Path) -> str:
         cause = re.sub(r"proofcheck_paper_\d+", paper_name(paper), cause) + _import_advice(
             error, paper
         )
+    elif isinstance(error, TypeError):
+        cause += "".join(advice for sign, advice in _SLIPS.items() if re.search(sign, cause))
     file, line = places[-1] if places else (str(paper), None)
     return f"{file}, line {line}: {cause}" if line else f"{file}: {cause}"
 

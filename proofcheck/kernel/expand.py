@@ -128,7 +128,7 @@ def members(values: Term) -> list[Term]:
     whole = all(end.op == "num" and end.value.q == 1 for end in ends)
     doubtful = any(end.free or definedness(end) for end in expanded)
     if values.op != "range" or len(ends) != 2 or not whole or doubtful:
-        raise InputError("the ends of a range must be whole numbers")
+        raise InputError("the ends of a sum or a range must be constants, and whole numbers")
     first, last = (int(end.value) for end in ends)
     if last - first >= MAX_SUMMANDS:
         raise TooLarge(f"a range has more than {MAX_SUMMANDS} members")
