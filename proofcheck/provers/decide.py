@@ -14,6 +14,7 @@ from proofcheck.kernel.judge import judge
 from proofcheck.kernel.statement import Statement
 from proofcheck.kernel.terms import Term
 
+from .core import probes
 from .core.hints import Hint, Use
 from .core.search import OutOfTime, Search
 from .proofs import proof
@@ -21,6 +22,7 @@ from .refutations import counterexample
 from .strategy import new_search
 
 MAX_EFFORT = 7
+_NO_METHOD = "no method applies"
 _METHODS = {
     "identity": "exact algebra",
     "product": "exact algebra",
@@ -32,6 +34,7 @@ _METHODS = {
     "lemma": "change of variable",
     "premise": "earlier claims",
     "bracket": "known bounds",
+    "moments": "Gaussian moments",
     "isolate": "root isolation",
 }
 
@@ -76,7 +79,7 @@ def decide(
             except Rejected:  # a prover's mistake costs a verdict, and nothing more
                 continue
             return Decision(certificate.verdict, certificate)
-        reason = "no method applies"
+        reason = _NO_METHOD
     except OutOfTime:
         reason = f"not decided in {round(timeout, 1):g} s"
     except InputError:
@@ -113,16 +116,19 @@ def _attempts(
 
 def _stuck(search: Search, statement: Statement, reason: str) -> Stuck:
     names = set(statement.variables)
-    stalls = (
-        stall.point for stall in reversed(search.stalls) if names and names <= set(stall.point)
-    )
-    near = {x: float(value) for x, value in next(stalls, {}).items() if x in names}
-    advice = (
-        "allow more time, bound the variables, leave some room in a tight bound, or give a hint"
-    )
+    stalls = (stall.point for stall in reversed(search.stalls) if names <= set(stall.point))
+    inside = (point for point in stalls if probes.satisfies(statement.facts, point))
+    near = {x: float(value) for x, value in next(inside, {}).items() if x in names}
     failed = (
         condition.culprit
         for condition in statement.conditions
         if any(map(search.has_failed, goals_for(statement.facts, [condition], frozenset(names))))
     )
-    return Stuck(reason, near, advice, next(failed, None))
+    if doubtful := next(failed, None):
+        advice = "exclude the points where it has none, or bound its variables"
+    elif not names:
+        advice = "state bounds in place of an exact value"
+    else:
+        advice = "bound the variables, leave some room in a tight bound, or give a hint"
+    more_time = "allow more time, or " if reason != _NO_METHOD else ""
+    return Stuck(reason, near, more_time + advice, doubtful)

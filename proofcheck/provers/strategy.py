@@ -36,7 +36,8 @@ from .analysis.antiderivatives import by_antiderivative
 from .analysis.boxes import few_boxes, many_boxes, may_have_room
 from .analysis.edges import by_edges
 from .analysis.inverses import by_common_argument, by_inner_bound, by_known_bounds, by_quantile
-from .analysis.roots import by_isolation
+from .analysis.means import by_moments
+from .analysis.roots import by_isolation, by_uniqueness
 from .analysis.slopes import by_monotonicity
 from .analysis.substitutions import (
     by_change_of_variables,
@@ -52,7 +53,15 @@ from .analysis.tight import around_stall, by_widening, in_one_variable
 from .core.search import Search, Tactic
 from .core.shapes import open_subterms, transcendental_parts
 
-_EXACT = (by_identity, by_precision, by_false_hypothesis, by_exact_zero, by_antiderivative)
+_EXACT = (
+    by_identity,
+    by_precision,
+    by_false_hypothesis,
+    by_uniqueness,
+    by_exact_zero,
+    by_antiderivative,
+    by_moments,
+)
 _NUMBERS = (by_reflection, by_multiple_of_hypothesis, by_division, by_hypotheses, by_contradiction)
 _TIDYING = (
     by_enumeration,
@@ -66,6 +75,7 @@ _CASES = (by_branches, by_floor, by_edges)
 _RADICALS = (by_signs_of_parts, by_factors, by_squaring, by_change_of_variables, by_hypotheses)
 # These leave fewer transcendental parts, or plainer ones.
 _UNWRAPPING = (
+    by_widening,
     by_same_function,
     by_exponentiating,
     by_bernstein,
@@ -92,7 +102,7 @@ _BRANCHING = ("abs", "min", "max", "if", "floor")
 
 def tactics(search: Search, goal: Goal) -> tuple[Tactic, ...]:
     if goal.fact.kind not in SIGNS:
-        return (by_isolation,)
+        return (by_isolation, by_moments)
     if not goal.fact.term.free:
         return (*_EXACT, *_NUMBERS)
     return (*_EXACT, *_TIDYING, *_by_shape(search, goal), *_LAST)
@@ -123,7 +133,7 @@ def _by_shape(search: Search, goal: Goal) -> tuple[Tactic, ...]:
 
 def _room_first(search: Search, goal: Goal, others: Sequence[Tactic]) -> Sequence[Tactic]:
     """While subdivision makes headway it gets most of the work, and the others share the rest."""
-    preparing = (by_reflection, by_inner_bound, by_widening)
+    preparing = (by_reflection, by_inner_bound)
 
     def together(search: Search, goal: Goal) -> Step | None:
         return search.first(goal, *preparing, by_one_denominator, many_boxes, *others)

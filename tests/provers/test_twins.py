@@ -69,6 +69,15 @@ TWINS = {
     "parameter": ("integral(exp(-a*t^2), t, 0, 1) >= {}, given 0 <= a <= 1", 0.7468, 0.7469),
     "upper end": ("integral(1/log(t), t, 2, x) <= {}*x/log(x), given x >= 2", 2, 1.2),
     "expectation": ("expect(tanh(b*Z)^2, Z) <= {}, given 0 <= b <= 1", 0.3943, 0.39429),
+    "moments": ("expect((a + b*Z)^4, Z) = a^4 + 6*a^2*b^2 + {}*b^4", 3, 1),
+    "generating function": ("expect(Z*cosh(t*Z + 1), Z) = {}*t*sinh(1)*exp(t^2/2)", 1, 1.000001),
+    "by parts": ("integral(log(1 + s), s, 0, d) = (1 + d)*log(1 + d) - {}*d, given d >= 0", 1, 2),
+    "closed root": (
+        "root(entropy(x) = entropy(2x - x^2), x, 0.1, 0.9) = {}",
+        "(3 - sqrt(5))/2",
+        0.38,
+    ),
+    "convex pieces": ("convex(piecewise((x^2/2, abs(x) <= 1), abs(x) - {}), x)", 0.5, 0.499),
     "hazard": ("expect(E(Z)^2, Z) <= {}" + HAZARD, 1.19127120, 1.19127119),
 }
 

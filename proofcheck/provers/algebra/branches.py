@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 
 from proofcheck.kernel.arithmetic import mul, neg, sub
 from proofcheck.kernel.certificate import Step
-from proofcheck.kernel.errors import Empty
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.normal import normal_form
 from proofcheck.kernel.region import Region, region
-from proofcheck.kernel.terms import ONE, Term, fresh, num
+from proofcheck.kernel.terms import BINDERS, ONE, Term, fresh, num
+from proofcheck.kernel.tidy import rebuild
 
 from ..core.search import Search
-from ..core.shapes import mapped, open_subterms, replaced, size
+from ..core.shapes import open_subterms, replaced, size
 
 _CHOOSING = ("abs", "min", "max", "if")
 _MAX_STEPS = 8
@@ -30,27 +30,33 @@ def _branches(term: Term) -> tuple[Term, Term, Term]:
     return (sub(b, a) if term.op == "min" else sub(a, b)), a, b
 
 
-def _settled(part: Term, where: Region) -> Term:
-    if part.op in _CHOOSING:
-        guard, chosen, other = _branches(part)
-        signs = where.enclose(guard)
-        if signs.lo >= 0 or signs.negative or (signs.hi <= 0 and part.op != "if"):
-            return chosen if signs.lo >= 0 else other
-    if part.op == "floor":
-        values = where.enclose(part)
-        return (
-            num(values.lo)
-            if values.lo == values.hi
-            else part.args[0]
-            if where.is_integer(part.args[0])
-            else part
-        )
-    return part
-
-
 def settled(term: Term, where: Region) -> Term:
     """The term without the branches that the region rules out."""
-    return mapped(term, lambda part: _settled_if_possible(part, where))
+
+    @cache
+    def walk(part: Term) -> Term:
+        if part.op == "if":  # the normal form does not look inside cases that stay open
+            signs = where.enclose(part.args[0]).meet(where.enclose(walk(part.args[0])))
+            is_open = signs.lo < 0 and not signs.negative
+            return part if is_open else walk(part.args[1 if signs.lo >= 0 else 2])
+        if part.op in BINDERS or not part.args:
+            return part
+        args = tuple(map(walk, part.args))
+        return _settled(part if args == part.args else rebuild(part.op, *args), where)
+
+    return walk(term)
+
+
+def _settled(part: Term, where: Region) -> Term:
+    if part.op in ("abs", "min", "max"):
+        guard, chosen, other = _branches(part)
+        signs = where.enclose(guard)
+        return chosen if signs.lo >= 0 else other if signs.hi <= 0 else part
+    if part.op == "floor":
+        if (values := where.enclose(part)).lo == values.hi:
+            return num(values.lo)
+        return part.args[0] if where.is_integer(part.args[0]) else part
+    return part
 
 
 def by_settled_branches(search: Search, goal: Goal) -> Step | None:
@@ -58,26 +64,25 @@ def by_settled_branches(search: Search, goal: Goal) -> Step | None:
     return search.rewriting(goal, plainer) if plainer is not goal.fact.term else None
 
 
-def _settled_if_possible(part: Term, where: Region) -> Term:
-    try:
-        return _settled(part, where)
-    except Empty:  # inside a case that is never reached
-        return part
+def _first_choice(term: Term) -> Term | None:
+    """An outer case comes first, as its guard may be what gives an inner one its value."""
+    parts = [part for part in open_subterms(term) if part.op in _CHOOSING and part.free]
+    if not (cases := [part for part in parts if part.op == "if"]):
+        return min(parts, key=size, default=None)
+    return max(cases, key=lambda case: case.depth)
 
 
 def by_branches(search: Search, goal: Goal) -> Step | None:
     term, kind = goal.fact
     where = region(goal.given)
-    parts = [part for part in open_subterms(term) if part.op in _CHOOSING and part.free]
-    # The guard of an outer case may be what gives an inner one its value.
-    part = min(
-        parts,
-        key=lambda part: (0, -part.depth) if part.op == "if" else (1, size(part)),
-        default=None,
-    )
-    if part is None or _settled_if_possible(part, where) is not part:
+    if (part := _first_choice(term)) is None or settled(term, where) is not term:
         return None
     guard, *values = _branches(part)
+    if part.op == "if" and (inner := _first_choice(guard)) and inner.op == "abs":
+        # |x| <= 1 is better asked as x <= 1 and as -x <= 1, which bound the variable.
+        for form in (replaced(guard, {inner: value}) for value in _branches(inner)[1:]):
+            if (signs := where.enclose(form)).lo < 0 and not signs.negative:
+                return search.by(goal, "split", Fact(form, ">="))
     if sign := search.sign(goal, guard):
         known = Fact(mul(num(sign), guard), ">" if part.op == "if" and sign < 0 else ">=")
         if proof := search.having(goal, [known], search.solve):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofcheck.kernel.arithmetic import add, div, mul, neg, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.goals import Fact, Goal
 from proofcheck.kernel.normal import canonical
 from proofcheck.kernel.region import region
-from proofcheck.kernel.terms import ZERO, num, var
+from proofcheck.kernel.terms import ZERO, Term, fresh, num, var
 
 from ..core.chart import as_linear, choices, side_conditions, solved
-from ..core.search import Search
-from ..core.shapes import size
+from ..core.search import Search, Solver
+from ..core.shapes import replaced, size
 
 
 def by_identity(search: Search, goal: Goal) -> Step | None:
@@ -36,6 +38,21 @@ def by_elimination(search: Search, goal: Goal) -> Step | None:
             if len(options) > 1 and unsettled and x in goal.fact.term.free:
                 return search.by(goal, "split", Fact(sub(var(x), unsettled[0]), "="))
     return None
+
+
+def with_equal_part(
+    search: Search, goal: Goal, part: Term, value: Term, equality: Solver
+) -> Step | None:
+    """Prove the goal with a value in the place of a part. `equality` shows part - value = 0."""
+    term, kind = goal.fact
+    y, rest = fresh("y", goal.free), Fact(replaced(term, {part: value}), kind)
+    # With the part as a variable, the equation becomes a substitution.
+    general = Goal((Fact(sub(y, value), "="), rest), Fact(replaced(term, {part: y}), kind))
+    finish = partial(search.generalizing, general=general, values={y.name: part})
+    equal = Fact(sub(part, value), "=")
+    return search.having(
+        goal, [rest], lambda g: search.by(g, "have", equal, then=[equality, finish])
+    )
 
 
 def by_two_sides(search: Search, goal: Goal) -> Step | None:

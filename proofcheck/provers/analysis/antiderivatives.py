@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from proofcheck.kernel.arithmetic import add, addends, div, factors, mul, power, sub
@@ -10,40 +10,28 @@ from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.derivative import derivative
 from proofcheck.kernel.functions import apply, log
 from proofcheck.kernel.goals import Fact, Goal
-from proofcheck.kernel.normal import canonical
+from proofcheck.kernel.normal import canonical, normal_form
 from proofcheck.kernel.region import Region, region
 from proofcheck.kernel.terms import ZERO, Term, fresh, node, num, var
 from proofcheck.kernel.tidy import at
 
-from ..core.search import Search, Solver
-from ..core.shapes import base_and_exponent, multiplied_out, open_subterms, replaced
+from ..algebra.equations import with_equal_part
+from ..core.search import Search
+from ..core.shapes import base_and_exponent, multiplied_out, open_subterms
 
-_MAX_STEPS_BY_PARTS = 8
+_MAX_STEPS = 12
 _PARTNERS = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh"}
 _INVERSE = ("log", "atan", "asin", "erf", "erfc")
 
 
 def by_antiderivative(search: Search, goal: Goal) -> Step | None:
-    term, kind = goal.fact
-    for integral in (part for part in open_subterms(term) if part.op == "integral"):
+    for integral in (part for part in open_subterms(goal.fact.term) if part.op == "integral"):
         body, t, a, b = integral.args
         if (primitive := antiderivative(body, t.name, region(goal.given))) is not None:
             value = sub(at(primitive, {t.name: b}), at(primitive, {t.name: a}))
-            rest, y = replaced(term, {integral: value}), fresh("y", goal.free)
-            # With the integral as a variable, the equation becomes a substitution.
-            equal = Fact(sub(y, value), "=")
-            general = Goal((equal, Fact(rest, kind)), Fact(replaced(term, {integral: y}), kind))
-            finish = partial(search.generalizing, general=general, values={y.name: integral})
             evaluate = partial(_fundamental_theorem, search, integral, primitive)
-            known = Fact(sub(integral, value), "=")
-            return search.having(
-                goal, [Fact(rest, kind)], partial(_with, search, known, evaluate, finish)
-            )
+            return with_equal_part(search, goal, integral, value, evaluate)
     return None
-
-
-def _with(search: Search, fact: Fact, first: Solver, then: Solver, goal: Goal) -> Step | None:
-    return search.by(goal, "have", fact, then=[first, then])
 
 
 def _fundamental_theorem(
@@ -65,9 +53,7 @@ def _fundamental_theorem(
     return search.by(goal, "split", Fact(sub(b, a), ">="), then=cases)
 
 
-def antiderivative(
-    term: Term, t: str, where: Region, steps: int = _MAX_STEPS_BY_PARTS
-) -> Term | None:
+def antiderivative(term: Term, t: str, where: Region, steps: int = _MAX_STEPS) -> Term | None:
     if t not in term.free:
         return mul(term, var(t))
     for guess in _guesses(term, t) if term.op != "add" else ():
@@ -75,9 +61,16 @@ def antiderivative(
         if rate is not ZERO and t not in (scale := canonical(div(term, rate), where)).free:
             return mul(scale, guess)
     if len(parts := addends(multiplied_out(term))) > 1:
-        found = [antiderivative(part, t, where, steps) for part in parts]
-        return None if None in found else add(*filter(None, found))
-    return _by_parts(term, t, where, steps - 1) if steps else None
+        return _term_by_term(parts, t, where, steps)
+    form = normal_form(term, where)
+    if t in form.spell(form.value.bottom).free and len(pairs := list(form.summands(term))) > 1:
+        return _term_by_term([mul(num(c), part) for c, part in pairs], t, where, steps)
+    return _by_parts(term, t, where, steps - 1) if steps > 0 else None
+
+
+def _term_by_term(parts: Sequence[Term], t: str, where: Region, steps: int) -> Term | None:
+    found = [antiderivative(part, t, where, steps - 1) for part in parts] if steps >= 0 else [None]
+    return None if None in found else add(*filter(None, found))
 
 
 def _guesses(term: Term, t: str) -> Iterator[Term]:

@@ -48,7 +48,7 @@ def by_widening(search: Search, goal: Goal) -> Step | None:
     """Let a range that stops just short of a singularity at zero run all the way up to it."""
     x, *others = goal.free
     values = variable_range(goal.given, x)
-    if others or not (values.bounded and 0 < values.lo < values.hi / _MANY_SCALES):
+    if others or not (values.bounded and 0 < values.lo * _MANY_SCALES < min(values.hi, 1)):
         return None
     if is_smooth(search, goal, End(x, ZERO, 1)):
         return None
