@@ -4,6 +4,7 @@ import gc
 import io
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -11,7 +12,7 @@ from proofcheck.audit.exits import Exit
 from proofcheck.errors import InputError
 
 from . import papers, questions, sample
-from .output import complain
+from .output import complain, show
 
 _INTERRUPTED = 128 + signal.SIGINT
 _MINUS_SIGNS = {"ignore_unknown_options": True}  # a claim may start with one
@@ -32,6 +33,23 @@ app.command(context_settings=_MINUS_SIGNS)(questions.bound)
 app.command()(papers.recheck)
 app.command()(papers.tune)
 app.add_typer(sample.app, name="sample")
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        show([f"proofcheck {version('proofcheck')}"])
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -190,6 +190,9 @@ def _table(table: TableResult) -> Iterator[str]:
         repair = f", and should be {cell.repair}" if cell.repair else ""
         yield f"row {cell.row + 1} ({row}): {cell.column} is {cell.result.verdict}{repair}"
         yield from (f"  {line}" for line in _explanation(cell.result))
+    refuted = (cell.result.counterexample for cell in table.failing)
+    if not table.rounding and any(found and found.relation == "=" for found in refuted):
+        yield '= is exact: for rounded figures, give the table rounding="nearest", "down" or "up"'
 
 
 def _comparisons(comparisons: Sequence[Comparison]) -> Iterator[str]:

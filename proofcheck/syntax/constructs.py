@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from proofcheck.kernel.terms import COMPARISONS, Term, node
 
-from .relations import finite_set, relation
+from .relations import finite_set, infinity, relation
 from .tokens import Phrase
 from .written import MAX_ORDER, conjuncts, differentiated
 
@@ -32,6 +32,9 @@ def construct(read: Expressions, name: Phrase, items: list[Phrase]) -> Term:
             x = read.variable(rest[0])
             order = _order(read, rest[1]) if rest[1:] else 1
             return differentiated(read.binding([x.name]).number(body), x, order)
+        case "integral", 3 if any(map(infinity, rest[1:])):
+            problem = "the ends of an integral must be finite; expect(f, Z) is a Gaussian mean"
+            raise read.source.error(problem, name)
         case ("integral", 3) | ("expect", 1):
             x = read.variable(rest[0])
             return node(

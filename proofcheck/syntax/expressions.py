@@ -174,7 +174,7 @@ class Expressions:
 
     def unknown_function(self, name: Phrase) -> InputError:
         f = name.text
-        advice = f'define it with --let "{f}(x) = ..."'
+        advice = f'define it with --let "{f}(x) = ...", or in a paper with let= or define'
         if f.endswith("'") and self.is_function(f.rstrip("'")):
             advice = "write a derivative with diff"
         one, other = f"the product {f}*(...)", f"a function that is not known ({advice})"

@@ -19,12 +19,16 @@ _LEXEME = re.compile(
 _WORDS = {*FUNCTION_NAMES, *GREEK_NAMES, "and", "for", "inf", "large", "eps", "in", "if", "or"}
 _LONG_WORD = re.compile("|".join(word for word in _WORDS if len(word) > 2))
 _BODY = re.compile(r"^[ \t]*\\begin\{document\}", re.MULTILINE)
-_DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareMathOperator", r"\def")
+_DEFINERS = (
+    *(r"\newcommand", r"\renewcommand", r"\providecommand", r"\def"),
+    *(r"\DeclareMathOperator", r"\DeclarePairedDelimiter"),
+)
 
 
 class Macro(NamedTuple):
     arguments: int
     body: list[Phrase]
+    is_sized: bool = False  # a star or a size may follow, as in \abs*{x} or \abs[\big]{x}
 
 
 class Stream:
@@ -131,6 +135,8 @@ class _Expansion:
             elif (macro := self.macros.get(token.text)) is not None:
                 if macro.arguments < 0:
                     raise self.source.error(f"the macro {token.text} is not a simple one", token)
+                if macro.is_sized and not stream.skip("*") and stream.skip("["):
+                    stream.until("]", token)
                 arguments = [stream.argument(token).children for _ in range(macro.arguments)]
                 stream.push(self._filled(macro.body, arguments, token, depth))
             else:
@@ -162,6 +168,11 @@ class _Expansion:
         name = "".join(token.text for token in stream.argument(command).children)
         if not name.startswith("\\"):
             raise stream.source.error(f"{command.text} needs the name of a command", command)
+        if command.text == r"\DeclarePairedDelimiter":
+            opening, closing = stream.argument(command).children, stream.argument(command).children
+            left, inside, right = (Phrase("TEX", t, 0, 0) for t in (r"\left", "#1", r"\right"))
+            self.macros[name] = Macro(1, [left, *opening, inside, right, *closing], is_sized=True)
+            return
         count = 0
         if command.text == r"\def":
             while stream.peek() not in ("{}", ""):

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from .latex_macros import Stream, expanded
 from .latex_names import TEXT, is_spacing, read_name, spelled
 from .latex_reach import settle_reach
+from .names import FUNCTION_NAMES
 from .text_tokens import ADVICE, sign_token
 from .tokens import MAX_NESTING, Phrase, Source, bracketed, listed
 
@@ -31,7 +32,7 @@ _UNSEEN_WITH_ARGUMENT = (r"\tag", r"\label", r"\vphantom")
 _GAPS = (r"\quad", r"\qquad", r"\\", "&", r"\hspace", r"\hskip")
 _LENGTH = re.compile(r"[0-9.]+(pt|em|ex|mm|cm|in)")
 _LONGEST_LENGTH = 20
-_SIZE = re.compile(r"\\(?:left|right|[Bb]igg?[lr]?)")
+_SIZE = re.compile(r"\\(?:left|right|middle|[Bb]igg?[lrm]?)")
 _DISPLAY = re.compile(r"(equation|align|aligned|gather|gathered|multline|split|eqnarray)\*?")
 _DELIMITERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 
@@ -149,6 +150,8 @@ class _Translation:
         return Phrase("NUMBER", token.text, token.start, token.end)
 
     def _braces(self, group: Phrase) -> list[Phrase]:
+        if len(halves := _split(group.children, r"\choose")) == 2:
+            return _call("binomial", [*map(self.of, halves)], group, group)
         inside = self.of(group.children)
         if spelled(group) == ",":
             raise self.source.ambiguity("{,}", "a decimal point", "a mark of thousands", group)
@@ -268,10 +271,14 @@ def _is_one_bracket(tokens: list[Phrase]) -> bool:
 
 
 def _is_in_divergence(before: list[Phrase]) -> bool:
-    r"""Whether \| stands as in KL(p \| q), and not for a norm."""
+    r"""Whether \| stands as in D(p \| q). A norm has a second, which then follows a comma."""
     depth = 0
     for i in reversed(range(max(len(before) - MAX_NESTING, 1), len(before))):
         depth += {"OPEN": 1, "CLOSE": -1}.get(before[i].type, 0)
+        if depth == 0 and before[i].type == "COMMA":
+            return False
         if depth > 0:
-            return before[i - 1].means("NAME", "KL")
+            name = before[i - 1]
+            is_own = name.text == "KL" or name.text not in FUNCTION_NAMES
+            return name.type == "NAME" and is_own and i < len(before) - 1
     return False

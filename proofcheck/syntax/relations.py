@@ -86,7 +86,8 @@ def _chain(read: Expressions, parts: list[Phrase]) -> Term:
     first, *rest = parts
     if any(part.type == "LARGE" or part.means("RELATION", "->") for part in rest):
         if [part.text for part in rest] not in (["large"], ["->", "∞"]):
-            raise read.source.error("write N large, or N -> inf, by itself", rest[0])
+            problem = "write N large, or N -> inf, by itself; for x -> 0, a range like 0 < x <= 1"
+            raise read.source.error(problem, rest[0])
         read.variable(first)
         return node("large", read.number(first))  # nothing binds it, so a definition shows
     signs = rest[::2]
@@ -109,7 +110,7 @@ def _chain(read: Expressions, parts: list[Phrase]) -> Term:
     return conjunction([*links, _link(read, sides[-1], signs[-1].text, parts[-1])])
 
 
-def _infinity(phrase: Phrase) -> str:
+def infinity(phrase: Phrase) -> str:
     """The sign of an infinite end, or nothing for a finite one."""
     if phrase.type == "signed" and phrase.children[1].means("NAME", "∞"):
         return phrase.children[0].text
@@ -117,7 +118,7 @@ def _infinity(phrase: Phrase) -> str:
 
 
 def _is_beyond(end: Phrase, direction: str | None, from_below: str) -> bool:
-    return direction is not None and _infinity(end) == ("-" if direction == from_below else "+")
+    return direction is not None and infinity(end) == ("-" if direction == from_below else "+")
 
 
 def _link(read: Expressions, left: Term, sign: str, right: Phrase) -> Term:
@@ -152,9 +153,9 @@ def _membership(read: Expressions, x: Term, domain: Phrase) -> Term:
         read.refuse_decimal_comma(inside)
         raise read.source.error("an interval has two ends, as in [0, 1)", domain)
     bounds = []
-    if _infinity(ends[0]) != "-":
+    if infinity(ends[0]) != "-":
         bounds.append(node("<" if opening.text == "(" else "<=", read.number(ends[0]), x))
-    if _infinity(ends[1]) != "+":
+    if infinity(ends[1]) != "+":
         bounds.append(node("<" if closing.text == ")" else "<=", x, read.number(ends[1])))
     if not bounds and x.op != "var":  # to drop it would pass over whether it has a value
         raise read.source.error("only a variable can range over all the reals", domain)

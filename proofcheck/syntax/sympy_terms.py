@@ -212,6 +212,8 @@ def _compound(expression: Any, args: list[Term]) -> Term:
             for limits in args[1:]:
                 body = _bind(kind, body, *limits.args)
             return body
+        case "Xor":
+            raise InputError("in sympy a power is x**y; only text may have x^y")
         case "Order":
             raise InputError('sympy\'s O(...) is not supported; write (lhs, "O", rhs)')
     if kind not in FUNCTION_NAMES:

@@ -71,6 +71,8 @@ _TOKEN = re.compile(
 
 
 def text_tokens(source: Source) -> list[Phrase]:
+    if source.text.startswith(r"\mathtt{\text{"):
+        raise source.error("sympy's latex wrote this: import proofcheck's latex after sympy", 0)
     has_factorial = re.search(r"!(?!=)|factorial|binom|(?<!\S)[0-9]+!=", source.text)
     if tight := re.search(r"(?<=\S)!=" if has_factorial else r"(?<=\S)!=\s|(?<=\))!=", source.text):
         raise source.ambiguity("a!=b", "a! = b", "a != b", tight.start())

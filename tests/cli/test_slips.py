@@ -1,5 +1,7 @@
 """Slips that a new user makes: each is refused, or shown for what it is."""
 
+from importlib.metadata import version
+
 import pytest
 
 from proofcheck.errors import InputError
@@ -71,3 +73,28 @@ def test_a_module_is_not_checked_apart_from_its_paper(write_paper, proofcheck_co
     ran = proofcheck_command("check", module)
     assert ran.status == 2 and f"proofcheck check {module.parent} --only" in ran.err
     assert proofcheck_command("check", module.parent).status == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [
+        ('define("f(x)", "x^2")', 'define("f", "x^2 + 1", "x")'),
+        ('lemma.claim("c", "f(2) = 5")', "let= or define"),
+        ('lemma.claim("c", (x^2, ">=", 0))', "x**2"),
+        ('lemma.claim("c", (x^sympy.Symbol("y"), ">=", 0))', "x**y"),
+        ('lemma.claim("x^2 >= 0")', "name comes first"),
+        ('use("a")', "the claim itself"),
+        ('lemma.claim("c", sympy.latex("x < 1"))', "after sympy"),
+        ('lemma.claim("c", "x^2 = O(x)", given="x -> 0")', "0 < x <= 1"),
+        ('lemma.claim("c", "integral(exp(-x), x, 0, inf) = 1")', "must be finite"),
+        ('lemma.claim("c", "sum(k, k, 1, n) > 0")', "must be constants"),
+        ('lemma.table("c", "log(k) = c", [{"k": 2, "c": "0.693"}])', "rounding="),
+    ],
+)
+def test_the_message_says_what_to_write(write_paper, proofcheck_command, source, advice):
+    ran = proofcheck_command("check", write_paper(f'import sympy\nx = sympy.Symbol("x")\n{source}'))
+    assert ran.status and advice in ran.out + ran.err
+
+
+def test_version(proofcheck_command):
+    assert proofcheck_command("--version")[:2] == (0, f"proofcheck {version('proofcheck')}\n")

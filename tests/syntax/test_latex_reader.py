@@ -32,6 +32,11 @@ from proofcheck.syntax.reader import latex, read_statement, read_term
             r"\begin{cases} -x, & \text{if } x<0, \\ x & \text{otherwise.} \end{cases}",
             "piecewise((-x, x < 0), x)",
         ),
+        (r"\mathrm{KL}\left(p \middle\| q\right) {n+1 \choose k}", "KL(p, q)*binomial(n + 1, k)"),
+        (
+            r"\DeclarePairedDelimiter\abs{|}{|} \abs{a} \abs*{b} \abs[\big]{c - \abs{d}}",
+            "abs(a)*abs(b)*abs(c - abs(d))",
+        ),
         ("x % a comment\n + 1", "x + 1"),
     ],
 )
@@ -138,3 +143,11 @@ def test_refuses_what_it_might_misread(formula, cause):
     with pytest.raises(InputError) as caught:
         read_statement(formula + "\n" + r"\ge 0", latex=True)
     assert cause in str(caught.value).split("\n")[0]
+
+
+def test_a_double_bar_parts_the_arguments_of_a_divergence_but_is_no_norm():
+    let = ["D(a, b) = a - b", "F(a, b, c) = a"]
+    assert read_term(latex(r"D(p\|q)"), let=let) is read_term("D(p, q)", let=let)
+    for norm in (r"F(a\|x\|b)", r"D(\|x\|)", r"\max(a\|b)"):
+        with pytest.raises(InputError, match="cannot read"):
+            read_term(latex(norm), let=let)
