@@ -63,7 +63,8 @@ def test_it_holds_each_kind_of_evidence(checked):
         "& Arb & $0.110027864438",
         "& mpmath & $0.110027864438",
         "all conditions hold",
-        r"in every row & $\ge 1.00 \cdot 10^{-6}$",
+        "in every row, for $",
+        r"$ & $\ge 1.00 \cdot 10^{-6}$",
         r"\texttt{lemma-1/shift.json}",
     ):
         assert shown in source
@@ -113,7 +114,7 @@ def test_macros_round_to_the_safe_side(checked, tmp_path):
     asked = r"\RoundedDown{ln 2}{4} ; \RoundedUp[every]{ln 2}{4} ; \RoundedUp{lemma-1/exp}{1} ;"
     down, up, constant, _ = compiled(tmp_path, manuscript(asked))[0][0].split(";")
     assert [*map(Fraction, (down, up, constant))] == [*map(Fraction, ("0.6931", "0.6932", "0.8"))]
-    with pytest.raises(InputError, match="No such constant"):
+    with pytest.raises(InputError, match=r"No such constant.*lemma-1/exp"):
         compiled(tmp_path, manuscript(r"\RoundedDown{lemma-1/exp}{1}"))
 
 
@@ -138,3 +139,17 @@ def test_without_pdflatex_it_says_what_to_install(
     ran = proofcheck_command("report", paper, "--pdf", "--out", tmp_path)
     assert (ran.status, "apt install" in ran.err) == (2, True)
     assert (tmp_path / "paper.tex").exists()
+
+
+def test_the_referee_is_told_what_names_mean(write_paper):
+    source = r"""
+        Paper("T", notation={"p_star": r"p^\ast"})
+        c = parameter("c", "0.7")
+        lemma.claim("h", "entropy(p) <= c", given="0.1 <= p <= 0.2", role="condition")
+        lemma.constant("p_star", "log(2)")
+    """
+    paper = load_paper(write_paper(source))
+    (audit,) = audit_papers([paper], update_constants=True, timeout=300, for_report=True)
+    claims, tables = report_tex(audit, sketch(paper, audit)).split("Constants and margins")
+    assert "nats" in claims and re.search(r"Here \$c.*0\.7\$", claims)
+    assert r"p^\ast" in tables and re.search(r", for \$0\.1.*\\le p", tables)
