@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from proofcheck.errors import InputError
+from proofcheck.syntax.tokens import Source
 
 from .checks import nearest, plain_text, seconds
 from .draft import current_draft
@@ -34,6 +35,8 @@ class Paper:
     def __post_init__(self) -> None:
         plain_text(title=self.title, note=self.note, conclusion=self.conclusion)
         plain_text(**{f"the notation for {name}": tex for name, tex in self.notation.items()})
+        for tex in self.notation.values():
+            Source(tex)  # refuses LaTeX that lacks its r prefix
         if self.timeout is not None:
             seconds(self.timeout)
         if any(isinstance(pair, str) or len(set(pair)) != 2 for pair in self.regions):

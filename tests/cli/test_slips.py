@@ -83,6 +83,7 @@ def test_a_module_is_not_checked_apart_from_its_paper(write_paper, proofcheck_co
         ('lemma.claim("c", (x^2, ">=", 0))', "x**2"),
         ('lemma.claim("c", (x^sympy.Symbol("y"), ">=", 0))', "x**y"),
         ('lemma.claim("x^2 >= 0")', "name comes first"),
+        (r'Paper("T", notation={"x": "\nu"})', 'write r"'),
         ('use("a")', "the claim itself"),
         ('lemma.claim("c", sympy.latex("x < 1"))', "after sympy"),
         ('lemma.claim("c", "x^2 = O(x)", given="x -> 0")', "0 < x <= 1"),
