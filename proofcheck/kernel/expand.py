@@ -98,6 +98,8 @@ def _binding(term: Term, x: str) -> Term:
     body = expand(body)
     if term.op == "sum":
         values = members(rest[0])
+        if len(set(map(tidy, values))) < len(values):
+            raise InputError("the set of a sum lists a member twice")
         if len(values) * sum(1 for _ in subterms(body)) > 2 * MAX_NODES:
             raise TooLarge(f"the sum has more than {MAX_NODES} parts when written out")
         return node("add", *(_with(body, {x: value}) for value in values))

@@ -8,6 +8,7 @@ from lark.lexer import Lexer
 
 from .tokens import Phrase, Source
 
+_TWO_BOUNDS = ("NAME", "RELATION", "NUMBER", "NAME", "RELATION", "NUMBER")
 # Building the tables is part of every start, so whatever a later step can tell apart is left to
 # it: which brackets match, what is a function's argument, what is a number and what a relation.
 _GRAMMAR = """
@@ -50,7 +51,18 @@ def _parser() -> Any:
     return Lark(_GRAMMAR, parser="lalr", lexer=_NoLexer, start="items", tree_class=_phrase)
 
 
+def _refuse_missing_comma(tokens: list[Phrase], source: Source) -> None:
+    """x > 1 y > 1 is more likely two bounds than a chain through 1*y."""
+    for k in range(len(tokens) - len(_TWO_BOUNDS) + 1):
+        if all(tokens[k + j].type == kind for j, kind in enumerate(_TWO_BOUNDS)):
+            number, name = tokens[k + 2 : k + 4]
+            if number.end < name.start:
+                one, other = "a product (write * in it)", "the end of a bound (put a comma in it)"
+                raise source.ambiguity("this space", one, other, name)
+
+
 def parse(tokens: list[Phrase], source: Source) -> Phrase:
+    _refuse_missing_comma(tokens, source)
     if not tokens:
         raise source.error("the formula is empty", 0)
     parser = _parser().parse_interactive("")

@@ -172,6 +172,9 @@ NOT_PROVED = [
     ("n = O(1), given n large, n > 0, for fixed n", "n=1", {"constant": "n", "threshold": "1"}),
     ("n > 5, given n large", "n=6", {"threshold": "5"}),
     ("n > 5, given n large", "n=6", {}),
+    ("k >= 0, given n large, sqrt(k) >= 0, for fixed k", "n=1; k=0", {"threshold": "sqrt(k)"}),
+    ("k >= 0, given n large, 0*sqrt(k) = 0, k + 0/(k^2 + 1) >= 0, k <= 1, for fixed k",
+     "n=1; k=0", {"threshold": "sqrt(k)"}),
     ("n > k, given n large", "n=1; k=0", {"threshold": "k + 1"}),
     ("k >= 0, given n large, for fixed k", "n=1; k=0", {"threshold": "sqrt(k)"}),
     ("k > 0, given n large, 0*log(k) = 0, k != 0, for fixed k", "n=1; k=1",
@@ -380,3 +383,8 @@ def test_the_members_of_a_set_are_constants():
     statement = Statement((node("<", ZERO, X),), (node("in", X, node("set", var("y"))),))
     with pytest.raises(InputError, match="constants"):
         obligations(draft(statement, "proved", "x=1; y=1"))
+
+
+def test_a_sum_over_a_set_does_not_count_a_member_twice():
+    with pytest.raises(InputError, match="twice"):
+        term("sum(x, x in {1/2, 0.5})")

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
+from flint import fmpq
+
 from proofcheck.kernel.arithmetic import add, div, mul, sub
 from proofcheck.kernel.certificate import Step
 from proofcheck.kernel.derivative import derivative
@@ -48,7 +50,7 @@ def by_widening(search: Search, goal: Goal) -> Step | None:
     """Let a range that stops just short of a singularity at zero run all the way up to it."""
     x, *others = goal.free
     values = variable_range(goal.given, x)
-    if others or not (values.bounded and 0 < values.lo * _MANY_SCALES < min(values.hi, 1)):
+    if others or not (values.bounded and 0 < values.lo * _MANY_SCALES < min(values.hi, fmpq(1))):
         return None
     if is_smooth(search, goal, End(x, ZERO, 1)):
         return None
