@@ -116,7 +116,7 @@ FALSE_TREES = [
     (f"x^2 - y^2 >= 0, {SQUARE}", [convex("0", "0")]),
     (f"x^2 + y^2 + y >= 0, {SQUARE}", [convex("0", "0")]),
     ("x^3 - 3x^2 + 1 >= 0, given 3/2 <= x <= 5/2", [convex("0")]),
-    (f"x^2 >= 1/4, {SYMMETRIC}", [convex("asin(1 + (pi - 3)/10^25)")]),
+    (f"x^2 >= 1/4, {SYMMETRIC}", [convex("asin(pi - 2.14159265358979323846264338327)")]),
     # Hypotheses
     (f"x >= 1/2, {UNIT}", [multiplier("x >= 1/2", 1)]),
     (f"x^3 <= 1/2, {UNIT}, x^3 >= 1/2", [multiplier("x^3 >= 1/2", -1)]),

@@ -234,6 +234,7 @@ FALSE = [
     (integrable("exp(z^2)"), "moments", moments("exp(z^2)", ("1", 0, "z"))),
     (integrable("exp(z^2)"), "moments", moments("z", ("1", 1, "0"))),
     (integrable("1/z"), "moments", moments("1/z", ("1", -1, "0"))),
+    ("expect(z^2 + 1, z) = z^2 + 1", "moments", moments("z^2 + 1", ("z^2", 0, "0"), ("1", 0, "0"))),
     (integrable(JUMP), "moments", moments(JUMP)),
     ("exp(x) > x + 1, given 0 <= x <= 1/2", "subdivide", TAYLOR),
     ("x^2 - x + 1/5 > 0, given 0 <= x <= 1", "bernstein", ONE_LEAF),
@@ -261,6 +262,13 @@ def test_algebra_does_not_apply_to_a_goal_that_asks_for_a_value(rule):
     target = unique("root(t^2 = -1, t, 0, 2)")
     with pytest.raises(Rejected):
         subgoals(target, rule, (target.fact.term,))
+
+
+@pytest.mark.parametrize("coefficient", ["1/x", "floor(x)"])
+def test_moments_give_no_common_bound_if_a_coefficient_is_not_continuous(coefficient):
+    body = f"({coefficient})*z"
+    with pytest.raises(Rejected, match="unbounded"):
+        subgoals(integrable(body), "moments", moments(body, (coefficient, 1, "0")))
 
 
 @pytest.mark.parametrize(
