@@ -270,7 +270,8 @@ BINDERS = [
     # At two bits, all of these lie in the tails.
     ("expect(piecewise((1, abs(z) > 3), 0), z)", "erfc(3/sqrt(2))", 1e-6),
     ("expect(piecewise((-1, abs(z) > 3), 0), z)", "-erfc(3/sqrt(2))", 1e-6),
-    ("expect(piecewise((exp(z), z > 4), 0), z)", "exp(1/2)*erfc(3/sqrt(2))/2", 1e-6),
+    ("expect(piecewise((exp(z), z > 4.1), 0), z)", "exp(1/2)*erfc(3.1/sqrt(2))/2", 1e-6),
+    ("expect(piecewise((exp(9z), z > 20.1), 0), z)", "exp(81/2)*erfc(11.1/sqrt(2))/2", 1e-6),
     ("root((t - 21/2)*(t - 21) = 0, t, 10, 11)", "21/2", 1e-6),
     ("root(t = pi + 10^-30, t, pi, 4)", "pi + 10^-30", 1),
     ("root(t = pi - 10^-30, t, 3, pi)", "pi - 10^-30", 1),
@@ -331,6 +332,7 @@ def test_a_mean_with_no_known_bound_on_its_tails_is_not_enclosed(body):
             "z/erfc(z)",
             "exp(z^2)*erfc(-z)^2",
         ),
+        *("(z + 99)^4*exp(-z^2)/erfc(z)", "erfc(z)^2*exp(-z^2)/z"),
         *("exp(-2z^2)/erfc(z)^2", "exp(z)^3*erfc(z)^2", "exp(-z^2)/sqrt(erfc(z))"),
     ],
 )
