@@ -18,6 +18,7 @@ from proofcheck.kernel.integrals import _growth
 from proofcheck.kernel.intervals import INF, MINUS_INF, Interval, around
 from proofcheck.kernel.ranges import function_range, piecewise_range, power_range
 from proofcheck.kernel.region import Region, enclose
+from proofcheck.kernel.roots import root_range
 from proofcheck.kernel.terms import node, var
 from proofcheck.kernel.tidy import tidy
 
@@ -307,35 +308,15 @@ def test_a_mean_with_no_known_bound_on_its_tails_is_not_enclosed(body):
 @pytest.mark.parametrize(
     "body",
     [
-        *(
-            "9sin(z)",
-            "z",
-            "(z/9)^3",
-            "(z/9)^(1/2)",
-            "z^-2",
-            "x*z",
-            "z^2 + exp(z) + z",
-            "exp(3z + 2)",
-        ),
-        *("exp(exp(z))", "piecewise((z^4, z > 0), z)", "piecewise((z, z > 0), z^4)", "z^3*cosh(z)"),
-        *(
-            "log(erfc(z))",
-            "log(erfc(z/9))",
-            "log(cosh(9z)*(z^2 + 1))",
-            "log(z^20 + 1)",
-            "log(exp(-z))",
-        ),
-        *(
-            "log(z^2 + 10^-9)",
-            "log(z^2 + 10^9)",
-            "exp(-z^2)/erfc(z)",
-            "z/erfc(z)",
-            "exp(z^2)*erfc(-z)^2",
-        ),
-        *("(z + 99)^4*exp(-z^2)/erfc(z)", "erfc(z)^2*exp(-z^2)/z"),
-        *("exp(-2z^2)/erfc(z)^2", "exp(z)^3*erfc(z)^2", "exp(-z^2)/sqrt(erfc(z))"),
+        "9sin(z)", "z", "(z/9)^3", "(z/9)^(1/2)", "z^-2", "x*z", "z^2 + exp(z) + z",
+        "exp(3z + 2)", "exp(exp(z))", "piecewise((z^4, z > 0), z)", "piecewise((z, z > 0), z^4)",
+        "z^3*cosh(z)", "log(erfc(z))", "log(erfc(z/9))", "log(cosh(9z)*(z^2 + 1))",
+        "log(z^20 + 1)", "log(exp(-z))", "log(z^2 + 10^-9)", "log(z^2 + 10^9)",
+        "exp(-z^2)/erfc(z)", "z/erfc(z)", "exp(z^2)*erfc(-z)^2", "(z + 99)^4*exp(-z^2)/erfc(z)",
+        "erfc(z)^2*exp(-z^2)/z", "exp(-2z^2)/erfc(z)^2", "exp(z)^3*erfc(z)^2",
+        "exp(-z^2)/sqrt(erfc(z))", "log(1 + 10^-30*exp(50z))", "log(1 + 10^-9*z^20)",
     ],
-)
+)  # fmt: skip
 def test_a_bound_on_the_growth_of_an_integrand_holds(body):
     f = tidy(term(body))
     with suppress(Rejected), mp.workdps(20):
@@ -344,6 +325,27 @@ def test_a_bound_on_the_growth_of_an_integrand_holds(body):
             bound = real(exact(size) * (1 + abs(z)) ** degree) * mp.exp(real(exact(rate) * abs(z)))
             with suppress(NoValue, Unsure):
                 assert abs(real(value(f, {"z": z, "x": Fraction(10**9)}))) <= bound
+
+
+@pytest.mark.parametrize("zero", ["3.1415", "3.2", "4.5", "6.28", "9"])
+@pytest.mark.parametrize("blur", [{64: 0, 80: 1}, {64: 1, 80: 0}, {64: 4, 80: 4}])
+@pytest.mark.parametrize("blurred", ["pi", "2pi"])
+def test_a_root_is_sampled_only_where_its_bracket_surely_is(zero, blur, blurred):
+    """Outside the bracket the equation may change sign again."""
+    root, zero, blurred = (tidy(term(t)) for t in (f"root(t = {zero}, t, pi, 2pi)", zero, blurred))
+
+    def end(part, bits):
+        values, width = enclose(part, bits), blur[bits] if part is blurred else 0
+        return Interval(values.lo - width, values.hi + width)
+
+    def spy(part, bits):
+        if part.op != "num":
+            return end(part, bits)
+        lo, hi = (end(side, bits - 16) for side in root.args[2:])
+        assert lo.hi < part.value + zero.value < hi.lo
+        return enclose(part, bits)
+
+    assert root_range(root, 80, spy).has(zero.value) or not 3.1416 < float(zero.value) < 6.2831
 
 
 def test_an_integral_inside_another_is_enclosed():

@@ -34,7 +34,7 @@ ALTERATIONS = [
     ("lemma-2.5/printed-constant", "lemma_2_5", "4 * J_bar**2", "399 * J_bar**2 / 100"),
     ("lemma-2.6/remainder", "lemma_2_6", "(x * y - X0 * Y0)", "(x * y + X0 * Y0)"),
     ("lemma-2.9/tail", "lemma_2_9", "exp(-(z**2))", "exp(-2 * z**2)"),
-    ("lemma-2.10/eq-20/exponent", "lemma_2_10", "3600", "3601"),
+    ("lemma-2.10/eq-20/exponent", "lemma_2_10", "3600)", "3601)"),
     ("claim-2.12/truncation", "claim_2_12", '"pi*delta^3/6"', '"pi*delta^3/5"'),
     ("lemma-2.14/covariance", "lemma_2_14", "(n - 2) * (i == k)", "(n - 1) * (i == k)"),
     ("constants/printed/eq-21", "constants", '"0.69317"', '"0.69318"'),
