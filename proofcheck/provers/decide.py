@@ -130,5 +130,5 @@ def _stuck(search: Search, statement: Statement, reason: str) -> Stuck:
         advice = "state bounds in place of an exact value"
     else:
         advice = "bound the variables, leave some room in a tight bound, or give a hint"
-    more_time = "allow more time, or " if reason != _NO_METHOD else ""
+    more_time = "allow more time; " if reason != _NO_METHOD else ""
     return Stuck(reason, near, more_time + advice, doubtful)
