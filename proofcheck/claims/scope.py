@@ -17,7 +17,10 @@ def visible_definitions() -> dict[str, Any]:
     frame = currentframe()
     while frame and frame.f_globals.get("__name__", "").startswith("proofcheck.claims."):
         frame = frame.f_back
-    held = {**frame.f_globals, **frame.f_locals} if frame else {}
+    held = dict(frame.f_globals) if frame else {}
+    # Python 3.13.0 crashes on reading the locals of a module from inside a comprehension.
+    if frame and frame.f_code.co_name != "<module>":
+        held.update(frame.f_locals)
     draft = current_draft()
     modules = (draft.running_module(), draft.path / "__init__.py") if draft.parameters else ()
     scope = {
