@@ -161,12 +161,9 @@ def _balanced(
 
 def _with_bounds(search: Search, bounds: list[Fact], end: End, goal: Goal) -> Step | None:
     """Each ratio of monomials shrinks towards the end, so its bound holds from the far side."""
-    if not bounds:
-        return search.solve(goal)
 
     def monotone(part: Goal) -> Step | None:
         far = next(e for e in both_ends(part, end.x) if e.side != end.side)
         return search.enclosing(part) or from_end(search, part, far) or search.solve(part)
 
-    rest = partial(_with_bounds, search, bounds[1:], end)
-    return search.by(goal, "have", bounds[0], then=[monotone, rest])
+    return search.having(goal, bounds, search.solve, using=monotone)

@@ -184,27 +184,26 @@ class Search:
     def enclosing(self, goal: Goal) -> Step | None:
         return ENCLOSURE if region(goal.given).proves(goal.fact) else None
 
-    def having(self, goal: Goal, facts: Sequence[Fact], then: Solver) -> Step | None:
-        """Prove the facts, and then the goal with their help."""
+    def having(
+        self, goal: Goal, facts: Sequence[Fact], then: Solver, using: Solver | None = None
+    ) -> Step | None:
+        """Prove the facts, `using` that solver if there is one, and then the goal with them."""
         if not facts:
             return then(goal)
+        rest = partial(self.having, facts=facts[1:], then=then, using=using)
         if facts[0] in goal.given:
-            return self.having(goal, facts[1:], then)
-        return self.by(goal, "have", facts[0], then=[lambda g: self.having(g, facts[1:], then)])
+            return rest(goal)
+        return self.by(goal, "have", facts[0], then=[using or self.solve, rest])
 
     def having_each(self, goal: Goal, facts: Sequence[Fact], then: Solver) -> Step | None:
         """The same for facts that would only be in the way of each other's proofs."""
 
-        facts = [fact for fact in facts if not region(goal.given).proves(fact)]
+        def alone(part: Goal) -> Step | None:
+            bare = Goal(goal.given, part.fact)
+            return self.solve(part) if part == bare else self.generalizing(part, bare, {})
 
-        def onward(k: int, current: Goal) -> Step | None:
-            if k == len(facts):
-                return then(current)
-            alone = partial(self.generalizing, general=Goal(goal.given, facts[k]), values={})
-            solvers = [alone if k else self.solve, partial(onward, k + 1)]
-            return self.by(current, "have", facts[k], then=solvers)
-
-        return onward(0, goal)
+        needed = [fact for fact in facts if not region(goal.given).proves(fact)]
+        return self.having(goal, needed, then, using=alone)
 
     def rewriting(self, goal: Goal, term: Term, then: Solver | None = None) -> Step | None:
         """Prove the goal about an equal term."""
